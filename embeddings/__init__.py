@@ -1,0 +1,1 @@
+"""Embeddings for words, texts, photos and tables."""
