@@ -1,0 +1,92 @@
+"""Listing a folder or zip of photos that has one subfolder for each product."""
+
+import os
+import unicodedata
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from embeddings.errors import InputError
+from embeddings.files import limits
+from embeddings.files.archives import member_name, open_zip
+from embeddings.files.pictures import SUFFIXES, PictureFile
+from embeddings.files.sources import AnyPath, checked_file
+from embeddings.messages import Message, listed
+
+
+@dataclass(frozen=True)
+class PictureReading:
+    pictures: list[PictureFile]
+    labels: list[str]
+    skipped: int  # stray files, and pictures outside every product's folder
+    notes: list[Message]
+
+
+def open_labelled_pictures(folder_or_zip: AnyPath) -> PictureReading:
+    """The pictures in order of name, each labelled by the folder that it is in. None is decoded yet."""
+    path = Path(folder_or_zip)
+    found, skipped = [], []
+    for file in _in_folder(path) if path.is_dir() else _in_zip(checked_file(path)):
+        if _is_picture(file.name):
+            found.append(file)
+            limits.check("pictures", len(found))
+        else:
+            skipped.append(file.name)
+
+    # A folder that holds every other folder wraps the products, and a picture lying in it is a stray.
+    folders = {file.name.rpartition("/")[0] for file in found} - {""}
+    wrapper = os.path.commonpath(folders).replace(os.sep, "/") if len(folders) > 1 else ""
+    pictures, labels = [], []
+    for file in sorted(found, key=lambda file: file.name):
+        folder = file.name.rpartition("/")[0]
+        if folder in ("", wrapper):
+            skipped.append(file.name)
+        else:
+            pictures.append(file)
+            labels.append(" ".join(folder.rpartition("/")[2].split()))
+    if not pictures:
+        raise InputError("files.no_product_folders" if found else "files.no_pictures", name=path.name)
+
+    notes = [Message("files.note_pictures", pictures=len(pictures), products=len(set(labels)))]
+    if skipped:
+        names = sorted({name.rpartition("/")[2] for name in skipped})
+        notes.append(Message("files.note_skipped", count=len(skipped), names=listed(names, most=5)))
+    return PictureReading(pictures, labels, len(skipped), notes)
+
+
+def read_labelled_pictures(path: AnyPath) -> tuple[list[PictureFile], list[str]]:
+    """The pictures and their labels alone."""
+    reading = open_labelled_pictures(path)
+    return reading.pictures, reading.labels
+
+
+def _in_folder(root: Path) -> Iterator[PictureFile]:
+    visited = set()
+    for folder, subfolders, names in os.walk(root, followlinks=True):
+        real = Path(folder).resolve()
+        if real in visited:  # a link back to a folder above
+            subfolders.clear()
+            continue
+        visited.add(real)
+        for name in names:
+            file = Path(folder, name)
+            yield PictureFile(_tidy(file.relative_to(root).as_posix()), file)
+
+
+def _in_zip(file: Path) -> Iterator[PictureFile]:
+    archive = open_zip(file)  # closes when the last of its pictures is let go
+    for member in archive.infolist():
+        name = member_name(member)
+        if not name.endswith("/"):
+            yield PictureFile(_tidy(name), member, archive)
+
+
+def _tidy(name: str) -> str:
+    """macOS stores "á" as two characters, which would make two products of one."""
+    name = unicodedata.normalize("NFC", name.encode(errors="replace").decode())
+    return "/".join(part for part in name.split("/") if part.strip() not in ("", ".", ".."))
+
+
+def _is_picture(name: str) -> bool:
+    hidden = any(part.startswith(".") or part in ("__MACOSX", "@eaDir") for part in name.split("/"))
+    return name.lower().endswith(SUFFIXES) and not hidden

@@ -1,0 +1,55 @@
+"""Parquet files, whose columns already have names and types."""
+
+from pathlib import Path
+
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.parquet as pq
+
+from embeddings.errors import InputError
+from embeddings.files import limits
+from embeddings.files.names import column_names
+from embeddings.files.sheets import Sheet, check_size
+
+
+def read_parquet(file: Path) -> Sheet:
+    try:
+        table = _read_within_limits(file)
+        names = column_names(table.column_names)
+        cells, stored = {}, {}
+        for name, column in zip(names, table.columns, strict=True):
+            if pa.types.is_timestamp(column.type) or pa.types.is_boolean(column.type):
+                cells[name] = column.to_pandas().astype("str")  # as pandas would write them to a CSV
+            else:
+                cells[name] = column.cast(pa.large_string()).to_pandas()
+            if any(is_a(column.type) for is_a in (pa.types.is_floating, pa.types.is_decimal)):
+                stored[name] = cells[name].astype("float64[pyarrow]").astype("float64")
+    except (pa.ArrowException, OSError, UnicodeError) as error:
+        raise InputError("files.damaged", name=file.name) from error
+    if not table.num_rows or not names:
+        raise InputError("files.no_rows", name=file.name)
+    return Sheet(pd.DataFrame(cells).fillna(""), [], pd.DataFrame(stored))
+
+
+def _read_within_limits(file: Path) -> pa.Table:
+    metadata = pq.read_metadata(file)
+    check_size(metadata.num_rows, metadata.num_columns)
+    groups = (metadata.row_group(group) for group in range(metadata.num_row_groups))
+    limits.check("table_bytes", sum(group.total_byte_size for group in groups))
+    schema = metadata.schema.to_arrow_schema()
+    for field in schema:
+        if pa.types.is_nested(field.type):
+            raise InputError("files.nested_column", column=field.name)
+    names = [name for name in schema.names if not name.startswith("__index_level_")]  # pandas' row numbers
+    # A repeated text is stored once, so it is measured before it is copied into every row.
+    with pq.ParquetFile(file, read_dictionary=names) as parquet:
+        table = parquet.read(names)
+    size = 0
+    for column in table.columns:
+        if pa.types.is_dictionary(column.type):
+            for chunk in column.chunks:
+                lengths = pc.binary_length(chunk.dictionary.cast(pa.large_string()))
+                size += pc.sum(lengths.take(chunk.indices)).as_py() or 0
+    limits.check("table_bytes", size)
+    return table
