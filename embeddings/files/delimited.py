@@ -1,8 +1,8 @@
 """CSV and its relatives, from text to cells."""
 
 import csv
-import io
 import re
+from itertools import zip_longest
 from pathlib import Path
 
 import numpy as np
@@ -33,6 +33,10 @@ def read_delimited(file: Path, separator: str | None) -> Sheet:
     text, encoding = read_text(file)
     if re.match(r'\s*(?:<(?:!doctype|html|\?xml|table)|%PDF-|\[?\s*\{\s*")', text[:200], re.IGNORECASE):
         raise InputError("files.not_table", name=file.name)
+    if not re.search(r"[^\s,;]", text):
+        raise InputError("files.empty", name=file.name)
+    if text.startswith("```"):  # copied from a chat or a README
+        text = re.sub(r"(?m)^```\w*$", "", text)
     separator = named_separator(separator) if separator else find_separator(text)
     notes = [Message("files.note_encoding", encoding=encoding), _separator_note(separator)]
     text = _mend_quotes(text, separator)
@@ -117,6 +121,11 @@ def _split(text: str, separator: str) -> pd.DataFrame:
     cells.index = np.delete(numbers, np.array(list(odd), dtype=int) - 1)
     if not odd:
         return cells
-    odd_rows = [next(csv.reader(io.StringIO(line), delimiter=separator)) for line in odd.values()]
-    check_size(len(numbers), max(map(len, odd_rows)))
-    return pd.concat([cells, pd.DataFrame(odd_rows, index=list(odd), dtype="str")]).sort_index()
+    odd_rows = []
+    for row in csv.reader(odd.values(), delimiter=separator):
+        odd_rows.append(row)
+        if len(row) > width:
+            width = len(row)
+            check_size(len(numbers), width)
+    padded = pd.DataFrame(dict(enumerate(zip_longest(*odd_rows))), index=list(odd), dtype="str")
+    return pd.concat([cells, padded]).sort_index()

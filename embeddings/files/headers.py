@@ -7,6 +7,7 @@ Rows = dict[int, list[str]]  # the rows that hold anything, stripped, by their n
 
 NO_HEADER = 0
 VALUE = re.compile(r"(?:S/\.?|[$€£])? ?[-+]?\d[\d.,:/ T-]*[%€]?")  # a number or a date
+UNIT = re.compile(r"[(\[]\D.*[)\]]|-|%|S/\.?|[$€£]|USD|PEN|EUR|soles|años|years|[kmc]?[gml][23²³]?|°[CF]")
 # The UCI Adult files come without a header.
 ADULT_COLUMNS = (
     *("age", "workclass", "fnlwgt", "education", "education-num", "marital-status", "occupation"),
@@ -52,6 +53,13 @@ def holds_values(row: list[str], below: list[list[str]]) -> bool:
     if periods:
         return any(len(cells[0]) == len(other[row.index(cells[0])]) for other in below) and len(cells) == 1
     return len(cells) == 1 or cells not in ([str(n + start) for n in range(len(cells))] for start in (0, 1))
+
+
+def starts_with_units(body: list[list[str]]) -> bool:
+    """Whether the first row only gives the units of the number columns, such as "(kg)"."""
+    cells = {position: cell for position, cell in enumerate(body[0]) if cell} if len(body) > 2 else {}
+    above_values = set(cells) <= set(_value_columns(body[1:]))
+    return bool(cells) and above_values and all(UNIT.fullmatch(cell) for cell in cells.values())
 
 
 def is_adult(row: list[str]) -> bool:

@@ -5,9 +5,9 @@ import re
 import pandas as pd
 
 from embeddings.errors import InputError
-from embeddings.files import headers, limits
+from embeddings.files import headers
 from embeddings.files.names import column_names
-from embeddings.files.sheets import Sheet
+from embeddings.files.sheets import Sheet, check_size
 from embeddings.messages import Message, listed
 
 LOOK = 60  # rows examined at either end
@@ -28,16 +28,19 @@ def cut_table(sheet: Sheet, name: str, header_row: int | None) -> Sheet:
     notes = list(sheet.notes)
 
     header, body, titles = _split_header(sheet.cells, rows, header_row, notes)
+    has_units = headers.starts_with_units(list(_stripped(sheet.cells, body[:LOOK]).values()))
+    units = body[: 1 if has_units else 0]
+    body = body[len(units) :]
     footnotes = _footnotes(sheet.cells, body, header)
     body = body[: len(body) - len(footnotes)]
     repeats = _repeated_headers(sheet.cells, body, header)
     body = body.difference(repeats)
     if not len(body):
         raise InputError("files.no_rows", name=name)
-    limits.check("rows", len(body))
 
     in_use = has_text.loc[body].any()
     columns = [column for column in sheet.cells if header[column] or in_use[column]]
+    check_size(len(body), len(columns), spare_rows=0)
     if sheet.separator and any(header):
         _refuse_overflow(sheet.cells, has_text.loc[body], header, name)
     gaps = pd.RangeIndex(body[0], body[-1] + 1).difference(rows)
@@ -46,6 +49,7 @@ def cut_table(sheet: Sheet, name: str, header_row: int | None) -> Sheet:
 
     for key, numbers in (
         ("titles", titles),
+        ("units", units),
         ("footnotes", footnotes),
         ("repeated_headers", repeats),
         ("empty_rows", gaps),
@@ -146,6 +150,9 @@ def _refuse_overflow(cells: pd.DataFrame, has_text: pd.DataFrame, header: list[s
     """A few rows that run past the header have an unquoted separator, and their cells are shifted."""
     width = max(column for column, cell in enumerate(header) if cell) + 1
     overflows = has_text.iloc[:, width:].any(axis=1)
-    # Where nearly every line reaches that far, it is a column without a name.
-    if overflows.any() and cells.loc[has_text.index, width].notna().mean() < 0.9:
+    if not overflows.any():
+        return
+    # Where nearly every line reaches that far it is a column without a name, unless it continues a sentence.
+    extra = cells.loc[has_text.index, width]
+    if extra.notna().mean() < 0.9 or extra.str.match(" [a-z]").mean() > 0.5:
         raise InputError("files.row_overflows", name=name, row=int(overflows.idxmax()), columns=width)

@@ -99,10 +99,12 @@ def only(choices: set[str]) -> str | None:
 
 def _digits(texts: pd.Series) -> pd.Series:
     """The texts without currency, per cent sign or grouping spaces, and with any minus in front."""
-    dressed = ~texts.str.fullmatch(r"-?[\d.,]*")
+    dressed = ~texts.str.fullmatch(r"-?[0-9.,]*")
     if not dressed.any():
         return texts
     digits = texts[dressed]
+    if digits.str.contains("[０-９]").any():
+        digits = digits.str.normalize("NFKC")
     for pattern, replacement in (
         ("[\u00a0\u202f\u2009]", " "),
         ("[\u2212\u2013]", "-"),
@@ -115,6 +117,7 @@ def _digits(texts: pd.Series) -> pd.Series:
         digits = digits.str.replace(pattern, replacement, regex=True)
     grouped = digits.str.fullmatch(r"-?[1-9]\d{0,2}(?:[ '’]\d{3})+(?:[.,]\d+)?")
     digits = digits.mask(grouped, digits.str.replace("[ '’]", "", regex=True))
+    digits = digits.mask(digits.str.contains("[^ -~]"), "")  # "\d" also matches other scripts' digits
     return texts.mask(dressed, digits.str.replace(r"^\+([\d.,])", r"\1", regex=True))
 
 

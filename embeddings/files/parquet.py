@@ -34,7 +34,7 @@ def read_parquet(file: Path) -> Sheet:
 
 def _read_within_limits(file: Path) -> pa.Table:
     metadata = pq.read_metadata(file)
-    check_size(metadata.num_rows, metadata.num_columns)
+    check_size(metadata.num_rows, metadata.num_columns, spare_rows=0)
     groups = (metadata.row_group(group) for group in range(metadata.num_row_groups))
     limits.check("table_bytes", sum(group.total_byte_size for group in groups))
     schema = metadata.schema.to_arrow_schema()

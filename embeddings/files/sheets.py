@@ -21,7 +21,7 @@ class Sheet:
     separator: str | None = None
 
 
-def check_size(rows: int, columns: int) -> None:
-    limits.check("rows", rows - SPARE_ROWS)
+def check_size(rows: int, columns: int, *, spare_rows: int = SPARE_ROWS) -> None:
+    limits.check("rows", rows - spare_rows)
     limits.check("columns", columns)
-    limits.check("cells", (rows - SPARE_ROWS) * columns)
+    limits.check("cells", (rows - spare_rows) * columns)

@@ -145,7 +145,10 @@ def _whole_characters(block: bytes) -> bytes:
 def _encoding(data: bytes, name: str) -> str:
     from charset_normalizer import from_bytes
 
-    match = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], preemptive_behaviour=False).best()
+    # The usual threshold takes a short comment full of "¿¿??" for noise.
+    match = from_bytes(
+        data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=10, preemptive_behaviour=False
+    ).best()
     if match is None:
         raise InputError("files.not_text", name=name)
     return match.encoding

@@ -145,7 +145,7 @@ def _parse(lines: list[tuple[int, str]], dims: int, name: str) -> tuple[list[str
     # Line by line, to allow GloVe's few labels with spaces and to name the line at fault.
     labels, rows = [], []
     for number, line in lines:
-        label, *numbers = line.strip(" \t").rsplit(None, dims)
+        label, *numbers = line.replace("\t", " ").strip(" ").rsplit(" ", dims)
         row = _numbers([" ".join(numbers)], dims)
         if row is None or re.search(r"\s-?\d[\d.e-]*$", label):
             raise InputError("files.bad_vector_line", name=name, line=number, dims=dims)
