@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from embeddings.files.catalogues import open_labelled_pictures as open_labelled_pictures
     from embeddings.files.catalogues import read_labelled_pictures as read_labelled_pictures
     from embeddings.files.dates import parse_dates as parse_dates
+    from embeddings.files.exports import with_columns as with_columns
     from embeddings.files.exports import write_table as write_table
     from embeddings.files.grids import read_grid as read_grid
     from embeddings.files.names import find_column as find_column
@@ -31,7 +32,7 @@ if TYPE_CHECKING:
 _NAMES = {
     "catalogues": ("PictureReading", "open_labelled_pictures", "read_labelled_pictures"),
     "dates": ("parse_dates",),
-    "exports": ("write_table",),
+    "exports": ("with_columns", "write_table"),
     "grids": ("read_grid",),
     "names": ("find_column",),
     "numbers": ("parse_numbers",),

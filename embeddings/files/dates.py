@@ -60,10 +60,10 @@ class Dates:
         return np.where(month_first, self.month_first, self.day_first)
 
 
-def parse_dates(series: pd.Series, *, date_order: str | None = None) -> pd.Series:
+def parse_dates(series: pd.Series, *, date_order: str | None = None, usual: str | None = None) -> pd.Series:
     """Datetimes, with NaT for whatever is not a date. Clock times stay as written, without their zone.
 
-    01/02/2024 is refused unless `date_order` or another value settles it.
+    01/02/2024 is refused unless `date_order`, another value or else `usual` settles it.
 
     >>> str(parse_dates(pd.Series(["15 de marzo de 2024"]))[0].date())
     '2024-03-15'
@@ -73,7 +73,7 @@ def parse_dates(series: pd.Series, *, date_order: str | None = None) -> pd.Serie
         return series.dt.tz_localize(None).astype("datetime64[us]")
     positions, texts = distinct_texts(series)
     dates = Dates(texts)
-    values = dates.values(date_order or only(dates.evidence()))
+    values = dates.values(date_order or only(dates.evidence()) or usual)
     return pd.Series(values[positions], index=series.index, name=series.name)
 
 

@@ -1,12 +1,14 @@
 """Writing tables that a spreadsheet opens safely: users' text is never run as a formula."""
 
 import os
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TextIO
 
 import pandas as pd
 
 from embeddings.errors import InputError
+from embeddings.files.names import distinct
 from embeddings.files.sources import AnyPath
 from embeddings.files.targets import written_aside
 
@@ -14,6 +16,12 @@ FORMULA = r"\s*[=+@-]|[\t\r]"
 # A signed amount or a lone dash has nothing in it to run.
 HARMLESS = r" *(?:[-+] ?(?:S/\.?|[$€£])? ?[\d.,][\d., ]*(?:[eE][-+]?\d+)?[%€]?|-+) *"
 XLSX_ROWS, XLSX_COLUMNS, XLSX_CELL_CHARS = 1_048_575, 16_384, 32_767
+
+
+def with_columns(cells: pd.DataFrame, added: Mapping[str, Sequence[object]]) -> pd.DataFrame:
+    """The user's columns untouched, then the new ones, renamed if the user has one of that name."""
+    names = distinct([*cells.columns, *added])[cells.shape[1] :]
+    return cells.assign(**dict(zip(names, added.values(), strict=True)))
 
 
 def write_table(frame: pd.DataFrame, path_or_stream: AnyPath | TextIO) -> None:

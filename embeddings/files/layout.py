@@ -59,9 +59,7 @@ def cut_table(sheet: Sheet, name: str, header_row: int | None) -> Sheet:
             shown = listed([str(number) for number in numbers[:13]])
             notes.append(Message(f"files.note_{key}", count=len(numbers), rows=shown))
     names = column_names(header[column] for column in columns)
-    renamed = [
-        new for new, column in zip(names, columns, strict=True) if new != column_names([header[column]])[0]
-    ]
+    renamed = [new for new, column in zip(names, columns, strict=True) if new != column_names([header[column]])[0]]
     if any(header) and renamed:
         notes.append(Message("files.note_renamed", columns=listed(renamed)))
 
@@ -120,9 +118,7 @@ def _footnotes(cells: pd.DataFrame, body: pd.Index, header: list[str]) -> pd.Ind
         among_values = sum(bool(headers.VALUE.fullmatch(cell)) for cell in above) > len(above) / 2
         misfit = among_values and len(first.split()) > 2 and not headers.VALUE.fullmatch(first)
         alone = width > 1 and headers.filled(row) == 1
-        is_marked = FOOTNOTE.match(first) and (
-            alone or after_gap or misfit or headers.filled(row) < width / 2
-        )
+        is_marked = FOOTNOTE.match(first) and (alone or after_gap or misfit or headers.filled(row) < width / 2)
         is_total = TOTAL.fullmatch(first) and first not in above and _only_values(row[column + 1 :])
         is_remark = alone and (misfit or (after_gap and not among_values and " " in first))
         if is_marked or is_total or is_remark:

@@ -13,9 +13,7 @@ CURRENCY = (
     r"|PEN|USD|EUR|GBP|MXN|COP|CLP|ARS|BOB|BRL|UYU)"
 )
 # Indian grouping (12,34,567.50) is here too, but only where it can mean nothing else.
-WITH_POINT = (
-    r"-?(?:(?:\d+|[1-9]\d{0,2}(?:,\d{3})+|[1-9]\d?(?:,\d\d)+,\d{3})(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d+)?"
-)
+WITH_POINT = r"-?(?:(?:\d+|[1-9]\d{0,2}(?:,\d{3})+|[1-9]\d?(?:,\d\d)+,\d{3})(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d+)?"
 WITH_COMMA = r"-?(?:(?:\d+|[1-9]\d{0,2}(?:\.\d{3})+)(?:,\d+)?|,\d+)(?:[eE][-+]?\d+)?"
 # Postal codes and card numbers, which would lose digits as floats.
 CODE = r"0\d+|-?\d{16,}"
@@ -52,10 +50,10 @@ class Numbers:
         return np.where(np.isfinite(values), values, np.nan)
 
 
-def parse_numbers(series: pd.Series, *, decimal: str | None = None) -> pd.Series:
+def parse_numbers(series: pd.Series, *, decimal: str | None = None, usual: str | None = None) -> pd.Series:
     """Floats, with NaN for whatever is not a number. "12%" is 12.
 
-    When neither `decimal` nor another value settles it, 1.234 is a plain decimal and 1,234 is refused.
+    When neither `decimal`, another value nor `usual` settles it, 1.234 is a plain decimal and 1,234 is refused.
 
     >>> parse_numbers(pd.Series(["S/ 1,250.50", "12%", "soon"])).tolist()
     [1250.5, 12.0, nan]
@@ -67,11 +65,11 @@ def parse_numbers(series: pd.Series, *, decimal: str | None = None) -> pd.Series
         # A float among typed values is already a number, whatever mark the others use.
         stored = series.map(lambda value: isinstance(value, float)).astype(bool) & series.notna()
         if stored.any():
-            typed = parse_numbers(series.mask(stored), decimal=decimal)
+            typed = parse_numbers(series.mask(stored), decimal=decimal, usual=usual)
             return typed.mask(stored, series.where(stored).astype("float64").to_numpy())
     positions, texts = distinct_texts(series)
     numbers = Numbers(texts)
-    decimal = decimal or only(numbers.evidence())
+    decimal = decimal or only(numbers.evidence()) or usual
     if decimal is None and not numbers.digits[numbers.unsure].str.contains(",").any():
         decimal = "."
     return pd.Series(numbers.values(decimal)[positions], index=series.index, name=series.name)

@@ -55,9 +55,7 @@ class PictureFile:
             raise InputError("files.damaged", name=self.name) from error
 
 
-def read_picture(
-    source: AnyPath | PictureFile | bytes | Image.Image, *, at_least: int | None = None
-) -> Image.Image:
+def read_picture(source: AnyPath | PictureFile | bytes | Image.Image, *, at_least: int | None = None) -> Image.Image:
     """A new RGB image. With `at_least` it may come smaller and sooner, its short side no less than that."""
     if isinstance(source, Image.Image):
         return _flatten(source, at_least, name="")

@@ -61,9 +61,7 @@ def read_table(path: AnyPath, **options: Any) -> pd.DataFrame:
     return open_table(path, **options).table
 
 
-def read_cells(
-    file: Path, *, sheet: str | int | None, separator: str | None, header_row: int | None
-) -> Sheet:
+def read_cells(file: Path, *, sheet: str | int | None, separator: str | None, header_row: int | None) -> Sheet:
     """The table's cells as text, under their column names."""
     # By content, because many systems export a CSV and call it .xls.
     start = b""
@@ -72,7 +70,5 @@ def read_cells(
             start = stream.read(5)
     if start == b"PAR1\x15":
         return read_parquet(file)
-    whole = (
-        read_workbook(file, sheet) if start.startswith(WORKBOOK_STARTS) else read_delimited(file, separator)
-    )
+    whole = read_workbook(file, sheet) if start.startswith(WORKBOOK_STARTS) else read_delimited(file, separator)
     return cut_table(whole, file.name, header_row)

@@ -39,11 +39,13 @@ def open_texts(
     header_row: int | None = None,
     decimal: str | None = None,
     date_order: str | None = None,
+    guess: bool = False,
 ) -> TextReading:
     """The comments in a file, with notes on how it was read.
 
     The options are those of `open_table`. Nothing is parsed as a number or a date, so `decimal`
-    and `date_order` change nothing.
+    and `date_order` change nothing. With `guess`, an unclear choice of column is made and not refused:
+    for a caller who shows it and lets the user change it.
     """
     file = checked_file(path)
     if is_table(file) or column or separator or header_row:
@@ -55,7 +57,7 @@ def open_texts(
         if column:
             column = find_column(found.cells.columns, column)
         else:
-            column = _text_column(found.cells)
+            column = _text_column(found.cells, guess)
             notes.append(Message("files.note_text_column", column=column))
     else:
         found = _lines(file)
@@ -93,18 +95,16 @@ def _lost_first_comment(cells: pd.DataFrame) -> bool:
     return cells.shape[1] == 1 and not is_name
 
 
-def _text_column(cells: pd.DataFrame) -> str:
+def _text_column(cells: pd.DataFrame, guess: bool) -> str:
     if cells.shape[1] == 1:
         return str(cells.columns[0])
     sample = cells.iloc[:: max(1, len(cells) // SAMPLE_ROWS)]
     # Words in distinct cells: a category has few however long its names, and a code has none.
-    words = {
-        name: int(sample[name].drop_duplicates().str.count(r"[A-Za-zÀ-ÿ]{2,}[^\s]*").sum()) for name in sample
-    }
+    words = {name: int(sample[name].drop_duplicates().str.count(r"[A-Za-zÀ-ÿ]{2,}[^\s]*").sum()) for name in sample}
     best, second, *_ = ranked = sorted(words, key=lambda name: -words[name])
     named = [name for name in ranked if TEXT_NAME.search(simplified(name)) and words[name] * 2 > words[best]]
     if len(named) == 1:
         return str(named[0])
-    if words[best] > 2 * words[second]:
+    if guess or words[best] > 2 * words[second]:
         return str(best)
     raise InputError("files.which_column", columns=listed(ranked))

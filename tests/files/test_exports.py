@@ -102,9 +102,7 @@ def test_a_file_cut_short(write):
         files.read_vectors(write("3 2\na 1 2\n", "a.vec"))
 
 
-@settings(
-    derandomize=True, deadline=None, max_examples=30, database=None, suppress_health_check=list(HealthCheck)
-)
+@settings(derandomize=True, deadline=None, max_examples=30, database=None, suppress_health_check=list(HealthCheck))
 @given(
     st.lists(st.text("añ2 _\n#", max_size=4), min_size=4, max_size=4),
     arrays("float32", (4, 3), elements=st.floats(width=32, allow_nan=False, allow_infinity=False)),

@@ -108,9 +108,7 @@ def test_pictures_need_product_folders(write):
 @pytest.mark.parametrize("labels", [False, True])
 @pytest.mark.parametrize("marks", [",.", ";,", "\t.", " ,", ",,"])
 def test_grids(write, shape, labels, marks):
-    text = pd.DataFrame(GRID.reshape(shape)).to_csv(
-        sep=marks[0], decimal=marks[1], header=labels, index=labels
-    )
+    text = pd.DataFrame(GRID.reshape(shape)).to_csv(sep=marks[0], decimal=marks[1], header=labels, index=labels)
     np.testing.assert_array_equal(files.read_grid(write(text)), GRID)
 
 

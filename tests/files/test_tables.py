@@ -19,12 +19,8 @@ from embeddings.errors import InputError
 quick = settings(
     derandomize=True, deadline=None, max_examples=40, database=None, suppress_health_check=list(HealthCheck)
 )
-CLEAN = (
-    "código,nombre,fecha,monto\n007,José,2024-01-15,1250.5\n012,Ñaña,2024-02-03,89.9\n130,Ana,2023-12-28,-4\n"
-)
-SPANISH = (
-    "código;nombre;fecha;monto\n007;José;15/01/2024;1.250,50\n012;Ñaña;03/02/2024;89,9\n130;Ana;28/12/23;-4\n"
-)
+CLEAN = "código,nombre,fecha,monto\n007,José,2024-01-15,1250.5\n012,Ñaña,2024-02-03,89.9\n130,Ana,2023-12-28,-4\n"
+SPANISH = "código;nombre;fecha;monto\n007;José;15/01/2024;1.250,50\n012;Ñaña;03/02/2024;89,9\n130;Ana;28/12/23;-4\n"
 EXPECTED = {
     "código": ["007", "012", "130"],
     "nombre": ["José", "Ñaña", "Ana"],

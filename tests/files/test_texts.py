@@ -28,18 +28,14 @@ def test_a_text_file_has_one_comment_a_line(write):
     assert reading.texts == reading.cells[reading.column].tolist() == COMMENTS
 
 
-@pytest.mark.parametrize(
-    "header", ["comentario\n", "Comentario del cliente\n", "¿Qué opina de nosotros?\n", ""]
-)
+@pytest.mark.parametrize("header", ["comentario\n", "Comentario del cliente\n", "¿Qué opina de nosotros?\n", ""])
 @pytest.mark.parametrize("count", [3, 5])
 def test_one_column_with_unquoted_commas(write, header, count):
     assert files.read_texts(write(header + "\n".join(COMMENTS[:count]))) == COMMENTS[:count]
 
 
 def test_the_text_column_is_found_and_rows_stay_aligned(write):
-    path = write(
-        "fecha;monto;detalle\n01/02/2024;1.234;llegó muy tarde\n02/02/2024;2.345;\n3/2/2024;1;bien\n"
-    )
+    path = write("fecha;monto;detalle\n01/02/2024;1.234;llegó muy tarde\n02/02/2024;2.345;\n3/2/2024;1;bien\n")
     reading = files.open_texts(path)
     assert (reading.column, reading.texts) == ("detalle", ["llegó muy tarde", "", "bien"])
     assert reading.cells["monto"].tolist() == ["1.234", "2.345", "1"]

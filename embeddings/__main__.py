@@ -1,0 +1,3 @@
+from embeddings.cli.main import main
+
+main()

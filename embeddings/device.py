@@ -1,0 +1,94 @@
+"""Where heavy steps run: CUDA when there is one, a borrowed GPU on ZeroGPU, else the CPU.
+
+A step is a generator function whose last argument is the device's name. It yields `Progress` as it
+goes and its result last. Its arguments and result are numpy arrays and plain data, because on ZeroGPU
+they are pickled to and from another process.
+"""
+
+import os
+from collections.abc import Callable, Iterator
+from contextvars import ContextVar
+from dataclasses import dataclass
+from typing import Any
+
+from embeddings.errors import InputError
+from embeddings.messages import Message
+
+
+@dataclass(frozen=True)
+class Progress:
+    fraction: float
+    doing: Message
+
+
+Report = Callable[[Progress], None]
+Step = Callable[[str], Iterator[Any]]
+# Given a step and its expected seconds on a GPU, yields what the step yields, with its `Device` before.
+Lender = Callable[[Step, float], Iterator[Any]]
+
+lender: ContextVar[Lender | None] = ContextVar("lender", default=None)
+
+
+@dataclass(frozen=True)
+class Device:
+    name: str
+
+
+def quiet(progress: Progress) -> None:
+    """The default report: nobody is watching."""
+
+
+def part_of(report: Report, start: float, end: float) -> Report:
+    """A report for a stage that takes the job from `start` to `end`."""
+    return lambda progress: report(Progress(start + (end - start) * progress.fraction, progress.doing))
+
+
+def on_zero_gpu() -> bool:
+    return os.environ.get("SPACES_ZERO_GPU", "").lower() in ("1", "t", "true")
+
+
+def resolve(device: str) -> str:
+    """'auto' -> 'cuda' or 'cpu'."""
+    if device not in ("auto", "cpu", "cuda"):
+        raise InputError("core.choice", name="device", value=device, choices="auto, cpu, cuda")
+    # ZeroGPU's web process claims to have CUDA, but only a borrowed worker has.
+    if device == "cpu" or on_zero_gpu():
+        return "cpu"
+    import torch
+
+    if torch.cuda.is_available():
+        return "cuda"
+    if device == "cuda":
+        raise InputError("core.no_cuda")
+    return "cpu"
+
+
+def run_on(step: Step, device: str) -> Iterator[Any]:
+    yield Device(device)
+    yield from step(device)
+
+
+def run(step: Step, device: str, report: Report = quiet, *, gpu_seconds: float = 0) -> tuple[Any, str]:
+    """The step's result and the device that made it. With `gpu_seconds` 0 no GPU is borrowed."""
+    borrow = lender.get() if gpu_seconds and device != "cpu" else None
+    events = borrow(step, gpu_seconds) if borrow else run_on(step, resolve(device))
+    result = None
+    for event in events:
+        if isinstance(event, Progress):
+            report(event)
+        elif isinstance(event, Device):
+            device = event.name
+        else:
+            result = event
+    return result, device
+
+
+def quick_dtype(device: str) -> Any:
+    """bfloat16 where the hardware has it (elsewhere it is emulated, and slower), else float32."""
+    import torch
+
+    if device == "cuda":
+        native = torch.cuda.is_bf16_supported(including_emulation=False)
+    else:
+        native = torch.cpu._is_avx512_bf16_supported()
+    return torch.bfloat16 if native else torch.float32

@@ -1,0 +1,32 @@
+"""Words as people type them: what a word is, and which differences don't count."""
+
+import unicodedata
+
+import regex
+
+# \w alone would cut Hindi or Thai words at every vowel sign.
+WORD = regex.compile(r"[\p{L}\p{N}][\p{L}\p{M}\p{N}]*")
+_INVISIBLE = regex.compile("[\u00ad\u200b\ufeff]")
+# Latin accents only, and not the tilde of ñ: año and ano are different words.
+_ACCENT = regex.compile(r"(?<=[a-z])(?!(?<=n)\u0303)[\u0300-\u036f]+")
+
+
+def lower(text: str) -> str:
+    """Lower case, with one way to write each accented letter."""
+    return unicodedata.normalize("NFKC", _INVISIBLE.sub("", text).replace("´", "'")).lower()
+
+
+def split_words(text: str) -> list[str]:
+    """'¡Llegó el AZÚCAR!' -> ['llegó', 'el', 'azúcar']"""
+    return WORD.findall(lower(text))
+
+
+def strip_accents(lowered: str) -> str:
+    if lowered.isascii():
+        return lowered
+    return unicodedata.normalize("NFC", _ACCENT.sub("", unicodedata.normalize("NFD", lowered)))
+
+
+def fold(text: str) -> str:
+    """The text without capitals, accents or punctuation."""
+    return strip_accents(" ".join(split_words(text)))

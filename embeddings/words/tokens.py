@@ -1,0 +1,119 @@
+"""Text to arrays of word numbers, a block at a time."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from itertools import chain, groupby
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from embeddings.errors import InputError
+from embeddings.folding import WORD, lower
+
+BLOCK_CHARACTERS = 12_000_000
+LONGEST_WORD = 60
+LINE_END = 0
+# Stands for the end of a line as if it were a word, so that one flat array holds a whole block.
+_LINE_MARK = "\x1e"
+# Settling ASCII capitals and punctuation byte by byte leaves less than half as many distinct pieces.
+_PLAIN_ASCII = bytes(
+    byte if byte > 127 or byte == 10 else ord(chr(byte).lower() if WORD.match(chr(byte)) else " ")
+    for byte in range(256)
+)
+
+
+@dataclass
+class Corpus:
+    """`blocks` hold positions in `words`; position LINE_END is no word, and counts 0."""
+
+    words: list[str]
+    counts: np.ndarray
+    blocks: list[np.ndarray]
+
+    def renumber(self, words: list[str], new_numbers: np.ndarray) -> "Corpus":
+        """The corpus with word i as `new_numbers[i]`, or left out at -1. Reuses this one's memory."""
+        new_numbers = new_numbers.astype(np.int32)
+        for position, block in enumerate(self.blocks):
+            block = new_numbers.take(block)
+            self.blocks[position] = block[block >= 0]
+        kept = new_numbers >= 0
+        counts = np.bincount(new_numbers[kept], self.counts[kept], len(words)).astype(np.int64)
+        return Corpus(words, counts, self.blocks)
+
+    def frequent(self, min_count: int, max_words: int) -> "Corpus":
+        """Only the frequent words, the most frequent first and ties in alphabetical order."""
+        alphabetical = np.array(sorted(np.flatnonzero(self.counts >= min_count), key=self.words.__getitem__), int)
+        order = [LINE_END, *alphabetical[np.argsort(-self.counts[alphabetical], kind="stable")][:max_words]]
+        new_numbers = np.full(len(self.words), -1)
+        new_numbers[order] = np.arange(len(order))
+        return self.renumber([self.words[i] for i in order], new_numbers)
+
+
+def read_corpus(lines: Iterable[str | Sequence[str]]) -> Corpus:
+    """Number the words of texts, or of lines already split. Only the numbers are kept: 4 bytes a word."""
+    numbers = {_LINE_MARK: LINE_END}
+    blocks: list[np.ndarray] = []
+    for kind, run in groupby(lines, type):
+        if issubclass(kind, str):
+            blocks += _number_texts(run, numbers)  # type: ignore[arg-type]
+        elif issubclass(kind, list | tuple):
+            blocks.append(_number_split_lines(run, numbers))
+        elif not issubclass(kind, float | type(None)):  # how pandas spells a blank cell
+            raise InputError("words.not_text", kind=kind.__name__)
+    counts = np.zeros(len(numbers), dtype=np.int64)
+    for block in blocks:
+        counts += np.bincount(block, minlength=len(numbers))
+    counts[LINE_END] = 0
+    return Corpus(list(numbers), counts, blocks)
+
+
+def _number_split_lines(lines: Iterable[Sequence[str]], numbers: dict[str, int]) -> np.ndarray:
+    ended = chain.from_iterable((*line, _LINE_MARK) for line in lines)
+    block = pa.array(map(str, ended), pa.large_string()).dictionary_encode()
+    words = [word if word == _LINE_MARK else " ".join(lower(word).split()) for word in block.dictionary.to_pylist()]
+    found = np.array([numbers.setdefault(word, len(numbers)) if word else -1 for word in words], np.int32)
+    numbered = found.take(block.indices.to_numpy())
+    return numbered[numbered >= 0]
+
+
+def _number_texts(texts: Iterable[str], numbers: dict[str, int]) -> Iterator[np.ndarray]:
+    # A piece is what stands between spaces ("¡llegó"). Python looks for words in each distinct piece once.
+    words_of_piece: dict[str, tuple[int, ...]] = {_LINE_MARK: (LINE_END,)}
+    for block in _split_ahead(texts):
+        pieces = block.dictionary.to_pylist()
+        new = [piece for piece in pieces if piece not in words_of_piece]
+        for piece, lowered in zip(new, lower("\n".join(new)).split("\n"), strict=False):
+            words = (lowered,) if lowered.isalpha() else WORD.findall(lowered)
+            words_of_piece[piece] = tuple(
+                [numbers.setdefault(word, len(numbers)) for word in words if len(word) <= LONGEST_WORD]
+            )
+        found = pa.array([words_of_piece[piece] for piece in pieces], pa.list_(pa.int32()))
+        yield found.take(block.indices).flatten().to_numpy()
+
+
+def _split_ahead(texts: Iterable[str]) -> Iterator[pa.DictionaryArray]:
+    """Blocks of numbered pieces. Arrow splits the next block on another core while Python reads this one."""
+    blocks = (_split(text) for text in _in_blocks(texts))
+    with ThreadPoolExecutor(1) as pool:
+        coming = pool.submit(next, blocks, None)
+        while (block := coming.result()) is not None:
+            coming = pool.submit(next, blocks, None)
+            yield block
+
+
+def _split(text: bytes) -> pa.DictionaryArray:
+    marked = text.translate(_PLAIN_ASCII).replace(b"\n", f" {_LINE_MARK} ".encode())
+    return pc.ascii_split_whitespace(pa.array([marked], pa.large_string())).flatten().dictionary_encode()
+
+
+def _in_blocks(texts: Iterable[str]) -> Iterator[bytes]:
+    waiting, size = [], 0
+    for text in texts:
+        waiting.append(text.encode(errors="replace"))
+        size += len(text)
+        if size >= BLOCK_CHARACTERS:
+            yield b"\n".join(waiting)
+            waiting, size = [], 0
+    yield b"\n".join(waiting)
