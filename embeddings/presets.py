@@ -52,7 +52,8 @@ _TREES = (
     ("tree_method", "exact"),
     ("base_score", 0.5),
     ("colsample_bynode", 1),
-    ("subsample", 1),
+    ("colsample_bytree", 1),
+    ("num_parallel_tree", 1),
     ("min_child_weight", 1),
     ("lambda", 1),
 )

@@ -1,0 +1,121 @@
+"""The network, the trees, and the weighted mean of the two."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+import xgboost
+
+from embeddings.device import Report, part_of
+from embeddings.tables import boosting, network
+from embeddings.tables.boosting import TreeInputs
+from embeddings.tables.columns import Encoded
+from embeddings.tables.schedule import Job
+from embeddings.tables.splits import fold_numbers
+from embeddings.tables.statistics import Statistics, choose_groups
+from embeddings.tables.target import Target
+
+MODELS = ("blend", "network", "trees")
+LEAST_ROWS_TO_HOLD_OUT = 40
+
+
+@dataclass(frozen=True)
+class Recipe:
+    model: str
+    tree_inputs: str
+    network: network.NetworkSettings
+    trees: Mapping[str, Any]
+    hidden_from_trees: frozenset[int]
+    early_stopping: bool
+    device: str
+    seed: int
+
+
+@dataclass
+class Blend:
+    target: Target
+    weights: dict[str, np.ndarray] = field(default_factory=dict)
+    inputs: TreeInputs | None = None
+    booster: xgboost.Booster | None = None
+    network_share: float = 0.0
+    history: list[dict[str, float]] = field(default_factory=list)
+    device: str = "cpu"
+
+    def predict(self, rows: Encoded) -> np.ndarray:
+        total = np.zeros((len(rows), self.target.outputs))
+        if self.network_share > 0:
+            total += self.network_share * self.by_network(rows)
+        if self.network_share < 1:
+            assert self.booster and self.inputs
+            total += (1 - self.network_share) * boosting.predict(self.booster, self.inputs.matrix(rows))
+        return total
+
+    def by_network(self, rows: Encoded) -> np.ndarray:
+        # Rounded to float32, so that the last bits never depend on which rows came along.
+        return self.target.activate(network.predict_raw(self.weights, rows).astype(np.float32).astype(np.float64)).mean(
+            axis=0
+        )
+
+    def tree_vectors(self, categories: int, hidden: frozenset[int]) -> dict[int, np.ndarray]:
+        return {c: network.vectors_of(self.weights, c) for c in range(categories) if c not in hidden}
+
+
+def fit_blend(rows: Encoded, y: np.ndarray, sizes: list[int], target: Target, recipe: Recipe, report: Report) -> Blend:
+    """Some rows are held out to stop the training and weigh the two parts; the trees then regrow on all."""
+    held = 0
+    if recipe.early_stopping and len(y) >= LEAST_ROWS_TO_HOLD_OUT:
+        folds = 6 if len(y) < 20_000 else max(10, len(y) // 30_000)
+        is_held = fold_numbers(y, folds, classes=target.has_classes, seed=recipe.seed) == 0
+        order, held = np.argsort(is_held, kind="stable"), int(is_held.sum())
+        rows, y = rows.take(order), y[order]
+    fitting, judging = slice(len(y) - held), slice(len(y) - held, None)
+
+    blend, network_done = Blend(target), 0.0
+    if recipe.model != "trees" or recipe.tree_inputs == "embeddings":
+        network_done = 1.0 if recipe.model == "network" else 0.5
+        fixed = network.lay_out(rows, sizes, recipe.network)
+        job = Job(
+            fixed, rows.codes, network.scaled_numbers(fixed, rows), y, held, sizes, target, recipe.network, recipe.seed
+        )
+        blend.weights, blend.history, blend.device = job.run(recipe.device, part_of(report, 0, network_done))
+    blend.network_share = {"network": 1.0, "blend": 0.5, "trees": 0.0}[recipe.model]
+    if recipe.model == "network":
+        return blend
+
+    groups = choose_groups(rows.codes, sizes, target.outputs) if recipe.tree_inputs == "statistics" else None
+    vectors = blend.tree_vectors(len(sizes), recipe.hidden_from_trees) if recipe.tree_inputs == "embeddings" else {}
+
+    def prepare(part: slice) -> tuple[TreeInputs, np.ndarray]:
+        statistics, cross_fitted = None, None
+        if groups is not None:
+            statistics, cross_fitted = Statistics.fit(rows.take(part), target.as_matrix(y[part]), groups, recipe.seed)
+        inputs = TreeInputs(recipe.tree_inputs, sizes, statistics, vectors)
+        return inputs, inputs.matrix(rows.take(part), cross_fitted)
+
+    settings = boosting.tree_settings(len(y), target, {"seed": recipe.seed, **recipe.trees})
+    halfway = (network_done + 1) / 2 if held else network_done
+    if held:
+        inputs, matrix = prepare(fitting)
+        judged = inputs.matrix(rows.take(judging))
+        trial = boosting.grow(
+            inputs, matrix, y[fitting], settings, part_of(report, network_done, halfway), (judged, y[judging])
+        )
+        del matrix
+        settings["rounds"] = round(trial.num_boosted_rounds() * len(y) / (len(y) - held))
+        if recipe.model == "blend":
+            by_network, by_trees = blend.by_network(rows.take(judging)), boosting.predict(trial, judged)
+            blend.network_share = _best_share(target, y[judging], by_network, by_trees)
+    blend.inputs, matrix = prepare(slice(None))
+    blend.booster = boosting.grow(blend.inputs, matrix, y, settings, part_of(report, halfway, 1))
+    return blend
+
+
+def _best_share(target: Target, y: np.ndarray, by_network: np.ndarray, by_trees: np.ndarray) -> float:
+    """The mean of the possible shares, each weighted by how likely it is to be the best."""
+    shares = np.linspace(0, 1, 11)
+    losses = np.array([target.losses(y, share * by_network + (1 - share) * by_trees) for share in shares])
+    resampled = np.random.default_rng(0).poisson(size=(len(y), 100))
+    # Few rows say little, so they are pulled towards a nearly even blend.
+    trust = len(y) / (len(y) + 200)
+    return round(float(trust * shares[(losses @ resampled).argmin(axis=0)].mean() + (1 - trust) * 0.4), 2)

@@ -1,0 +1,151 @@
+"""A table to arrays, by rules learnt from the training rows alone."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from embeddings.tables import strings
+from embeddings.tables.values import Levels, as_dates, as_numbers, convention, distinct_labels
+
+TYPICAL_VALUES = 16
+# Spelling says something when there are many names; with thousands more, they are codes.
+SPELLED_LEVELS = range(30, 20_000)
+
+
+@dataclass(frozen=True)
+class Encoded:
+    """Rows as arrays. `codes` has a column per category, and `bags` a matrix per text."""
+
+    codes: np.ndarray
+    numbers: np.ndarray  # NaN only in columns that had blanks in training
+    spelling: np.ndarray
+    bags: list[sparse.csr_array]
+
+    def __len__(self) -> int:
+        return len(self.codes)
+
+    def take(self, rows: np.ndarray | slice) -> "Encoded":
+        return Encoded(self.codes[rows], self.numbers[rows], self.spelling[rows], [bag[rows] for bag in self.bags])
+
+    @staticmethod
+    def stack(parts: Sequence["Encoded"]) -> "Encoded":
+        codes, numbers, spelling = (
+            np.vstack([getattr(part, name) for part in parts]) for name in ("codes", "numbers", "spelling")
+        )
+        bags = [sparse.vstack(same) for same in zip(*(part.bags for part in parts), strict=True)]
+        return Encoded(codes, numbers, spelling, bags)
+
+
+@dataclass
+class Column:
+    name: str
+    role: str
+    # Evenly spaced quantiles, for numbers and (in seconds) dates: what a form offers and explanations try.
+    typical: list[float] = field(default_factory=list)
+    # What stands in for a blank in each of the column's numbers. None: training had blanks, so they were learnt.
+    fill: list[float] | None = None
+    convention: str | None = None
+    levels: Levels | None = None
+    projection: np.ndarray | None = None
+
+    @property
+    def number_names(self) -> list[str]:
+        if self.role == "date":
+            return [f"{self.name}_{part}" for part in ("time", "month", "day", "weekday", "hour")]
+        return [self.name] if self.role == "number" else []
+
+
+def fit_column(values: pd.Series, role: str, *, spelling: bool) -> Column:
+    column = Column(str(values.name), role)
+    if role == "category":
+        column.levels = Levels.of(values)
+        labels = column.levels.labels
+        if spelling and len(labels) in SPELLED_LEVELS and np.mean([" " in label for label in labels]) > 0.3:
+            column.projection = strings.fit_projection(strings.bags(labels, letters=True)).astype(np.float32)
+    elif role == "text":
+        sample = values.iloc[:: 1 + len(values) // strings.MOST_EXAMPLES]
+        bagged = strings.bags(distinct_labels(sample)[1], letters=False)
+        column.projection = strings.fit_projection(bagged).astype(np.float32)
+    else:
+        column.convention = convention(values, role)
+        numbers = _numbers(values, column)
+        known = numbers[~np.isnan(numbers[:, 0])]
+        if len(known):
+            shares = (np.arange(TYPICAL_VALUES) + 0.5) / TYPICAL_VALUES
+            column.typical = np.quantile(known[:, 0], shares, method="nearest").tolist()
+        # A tree that never met a blank would send it down an arbitrary branch.
+        if len(known) == len(numbers):
+            column.fill = np.median(known, axis=0).tolist()
+    return column
+
+
+def encode(columns: Sequence[Column], table: pd.DataFrame) -> Encoded:
+    """`table` has these columns, under these names."""
+    codes, numbers, spelling, bags = [], [], [], []
+    for column in columns:
+        values = table[column.name]
+        if column.levels:
+            codes.append(column.levels.number(values)[:, None])
+        if column.projection is not None:
+            positions, labels = distinct_labels(values)
+            bagged = strings.bags(labels, letters=column.role == "category")
+            spelling.append(strings.project(bagged, column.projection)[positions])
+            if column.role == "text":
+                bags.append(bagged[positions])
+        if column.role in ("number", "date"):
+            found = _numbers(values, column)
+            found = found if column.fill is None else np.where(np.isnan(found), column.fill, found)
+            # Centred before narrowing, or large values close together would round to one.
+            found[:, 0] -= column.typical[TYPICAL_VALUES // 2] if column.typical else 0
+            numbers.append(found.astype(np.float32))
+    rows = len(table)
+    return Encoded(
+        _join(codes, rows, np.int32),
+        _join(numbers, rows, np.float32),
+        _join(spelling, rows, np.float32),
+        bags,
+    )
+
+
+def swap_column(columns: Sequence[Column], swapped: Column, rows: Encoded, other: Encoded) -> Encoded:
+    """`rows`, with one column's values taken from `other`."""
+
+    def owned(width: Callable[[Column], int]) -> np.ndarray:
+        return np.repeat([column is swapped for column in columns], [width(column) for column in columns])
+
+    from_other = owned(lambda column: column.role == "text")
+    return Encoded(
+        np.where(owned(lambda column: column.role == "category"), other.codes, rows.codes),
+        np.where(owned(lambda column: len(column.number_names)), other.numbers, rows.numbers),
+        np.where(
+            owned(lambda column: 0 if column.projection is None else strings.DIMS),
+            other.spelling,
+            rows.spelling,
+        ),
+        [(other if swap else rows).bags[text] for text, swap in enumerate(from_other)],
+    )
+
+
+def _numbers(values: pd.Series, column: Column) -> np.ndarray:
+    """(rows, 1) for a number. For a date: seconds since 1970, month, day, weekday and hour."""
+    if column.role == "number":
+        return as_numbers(values, column.convention)[:, None].copy()
+    moments = as_dates(values, column.convention)
+    days, months = moments.astype("datetime64[D]"), moments.astype("datetime64[M]")
+    seconds = moments.astype(np.int64)
+    parts = [
+        seconds,
+        months.astype(np.int64) % 12,
+        (days - months).astype(np.int64),
+        (seconds // 86400 + 3) % 7,
+        seconds // 3600 % 24,
+    ]
+    return np.where(np.isnat(moments)[:, None], np.nan, np.column_stack(parts))
+
+
+def _join(parts: list[np.ndarray], rows: int, dtype: Any) -> np.ndarray:
+    return np.concatenate(parts, axis=1, dtype=dtype) if parts else np.zeros((rows, 0), dtype)

@@ -1,0 +1,107 @@
+"""Do embeddings help this table? Six models on the same folds, and an honest sentence."""
+
+import time
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from embeddings.device import Report, part_of, quiet
+from embeddings.messages import Message
+from embeddings.tables.estimators import THIN_EVIDENCE_ROWS
+from embeddings.tables.problem import Problem
+from embeddings.tables.target import Target
+
+CONTESTANTS: dict[str, dict[str, Any]] = {
+    "one_hot": {"model": "trees", "tree_inputs": "one_hot"},
+    "native": {"model": "trees", "tree_inputs": "native"},
+    "network": {"model": "network"},
+    "embeddings": {"model": "trees", "tree_inputs": "embeddings"},
+    "default": {},
+}
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """`scores` has a row per model. `change`, `low` and `high` are its loss against the one-hot trees', as a
+    share, with a paired 95% interval. `verdict` is about the trees on embeddings, then the default model."""
+
+    scores: pd.DataFrame
+    verdict: list[Message]
+    notes: list[Message]
+    device: str
+
+
+def compare_models(
+    table: pd.DataFrame,
+    target: str,
+    *,
+    roles: Mapping[str, str] | None = None,
+    date: str | None = None,
+    device: str = "auto",
+    report: Report = quiet,
+) -> Comparison:
+    """Cross-validate; with the name of a `date` column, train on the past and judge on the latest fifth."""
+    problem = Problem.of(table, target, roles)
+    folds = problem.held_out(5 if len(problem.truth) < 2000 else 3, date)
+    predicted: dict[str, list[np.ndarray]] = {name: [] for name in ("baseline", *CONTESTANTS)}
+    seconds, devices = dict.fromkeys(predicted, 0.0), set()
+    share, done = 1 / (len(folds) * len(CONTESTANTS)), 0.0
+    for held in folds:
+        average = problem.target.as_matrix(problem.truth[~held]).mean(axis=0, dtype=float)
+        predicted["baseline"].append(np.tile(average, (int(held.sum()), 1)))
+        for name, params in CONTESTANTS.items():
+            started = time.perf_counter()
+            model = problem.estimator(device=device, **params)
+            model.fit(problem.X[~held], problem.y[~held], report=part_of(report, done, done + share))
+            seconds[name] += (time.perf_counter() - started) / len(folds)
+            predicted[name].append(problem.predictions(model, held))
+            devices.add(model.device_)
+            done += share
+
+    truth = np.concatenate([problem.truth[held] for held in folds])
+    losses = {name: problem.target.losses(truth, np.vstack(parts)) for name, parts in predicted.items()}
+    changes = {name: paired_change(problem.target, losses[name], losses["one_hot"]) for name in predicted}
+    scores = pd.DataFrame(
+        {
+            "model": name,
+            **problem.target.scores(truth, np.vstack(parts)),
+            "seconds": seconds[name],
+            **changes[name],
+        }
+        for name, parts in predicted.items()
+    )
+    notes = [*problem.leaks(), *problem.notes]
+    if "category" not in problem.roles.values():
+        notes.append(Message("tables.no_categories"))
+    if all(paired_change(problem.target, losses[name], losses["baseline"])["high"] >= 0 for name in CONTESTANTS):
+        notes.append(Message("tables.nothing_learnt"))
+    if len(problem.truth) < THIN_EVIDENCE_ROWS:
+        notes.append(Message("tables.thin_evidence", rows=len(problem.truth)))
+    if not date:
+        notes += [Message("tables.offer_date", column=name) for name, role in problem.roles.items() if role == "date"][
+            :1
+        ]
+    verdict = [sentence(name, changes[name]) for name in ("embeddings", "default")]
+    return Comparison(scores, verdict, notes, "cuda" if "cuda" in devices else "cpu")
+
+
+def paired_change(target: Target, losses: np.ndarray, reference: np.ndarray) -> dict[str, float]:
+    """Row by row, since both models met the same rows. It measures the luck of those rows, not of training."""
+    differences = (losses - reference) / max(reference.mean(), 1e-12)
+    margin = 1.96 * differences.std(ddof=1) / np.sqrt(len(differences))
+    ratios = (1 + differences.mean() + np.array([0, -margin, margin])).clip(0)
+    return dict(
+        zip(
+            ("change", "low", "high"),
+            (ratios ** (1 if target.has_classes else 0.5) - 1).tolist(),
+            strict=True,
+        )
+    )
+
+
+def sentence(name: str, change: Mapping[str, float]) -> Message:
+    key = "better" if change["high"] < 0 else "worse" if change["low"] > 0 else "no_clear_difference"
+    return Message(f"tables.{key}", model=Message(f"tables.{name}"), **change)

@@ -1,0 +1,255 @@
+"""scikit-learn estimators over the embedding network and XGBoost."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any, ClassVar, Self
+
+import numpy as np
+import pandas as pd
+from scipy.linalg import block_diag
+from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin, TransformerMixin
+from sklearn.utils.validation import check_array, check_is_fitted, column_or_1d, validate_data
+
+from embeddings import cards, files
+from embeddings.device import Report, quiet
+from embeddings.errors import InputError
+from embeddings.messages import Message, listed
+from embeddings.tables import labels, network
+from embeddings.tables.blend import MODELS, Recipe, fit_blend
+from embeddings.tables.boosting import TREE_INPUTS
+from embeddings.tables.columns import Column, Encoded, encode, fit_column
+from embeddings.tables.roles import infer_roles
+from embeddings.tables.target import Target
+from embeddings.tables.values import BLANK, UNKNOWN, as_label
+from embeddings.vectors import Vectors
+
+THIN_EVIDENCE_ROWS = 300
+ROWS_AT_ONCE = 100_000
+
+
+@dataclass(repr=False, eq=False, kw_only=True)
+class TableModel(BaseEstimator):
+    """What the classifier, the regressor and the embedder share."""
+
+    kind: ClassVar[str] = "tables"
+
+    roles: Mapping[str, str] | None = None  # column -> role, where the inferred one is wrong
+    model: str = "blend"  # or "network" or "trees" alone
+    tree_inputs: str = "statistics"  # or "one_hot", "native", "embeddings"
+    network: Mapping[str, Any] | None = None  # fields of NetworkSettings
+    trees: Mapping[str, Any] | None = None  # XGBoost's parameters, and "rounds"
+    hidden_from_trees: Sequence[str] = ()  # categories whose embeddings the trees don't get
+    early_stopping: bool = True
+    device: str = "auto"
+    random_state: int | None = 0
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = tags.input_tags.string = tags.input_tags.categorical = True
+        tags.target_tags.required = True
+        return tags
+
+    def fit(self, X: Any, y: Any, *, report: Report = quiet) -> Self:
+        table = self._as_table(X, fitting=True)
+        validate_data(self, table if isinstance(X, pd.DataFrame) else table.to_numpy(), y, skip_check_array=True)
+        self.target_name_ = str(getattr(y, "name", None) or "target")
+        answers = y if isinstance(y, pd.Series) else pd.Series(column_or_1d(y, warn=True))
+        if len(answers) != len(table):
+            raise InputError("tables.lengths", rows=len(table), answers=len(answers))
+        if len(table) < 2:
+            raise InputError("tables.too_few_rows", rows=len(table))
+        target, numbered = self._read_target(answers.rename(self.target_name_))
+
+        self.roles_ = {found.name: found.role for found in infer_roles(table, self.roles)}
+        spelling = self.tree_inputs == "statistics"
+        self.columns_ = [
+            fit_column(table[name], role, spelling=spelling) for name, role in self.roles_.items() if role != "ignored"
+        ]
+        if not self.columns_:
+            raise InputError("tables.no_features")
+        sizes = [len(column.levels.labels) for column in self.columns_ if column.levels]
+        self.blend_ = fit_blend(encode(self.columns_, table), numbered, sizes, target, self._recipe(), report)
+        self.rows_, self.device_, self.about_ = len(table), self.blend_.device, cards.About()
+        self.study_: dict[str, Any] = {}
+        self.notes_ = [Message("tables.thin_evidence", rows=len(table))] if len(table) < THIN_EVIDENCE_ROWS else []
+        self.__dict__.pop("vectors_", None)
+        return self
+
+    def _read_target(self, answers: pd.Series) -> tuple[Target, np.ndarray]:
+        return labels.read_any(answers)
+
+    def _recipe(self) -> Recipe:
+        for name, choices in (("model", MODELS), ("tree_inputs", TREE_INPUTS)):
+            if getattr(self, name) not in choices:
+                raise InputError("core.choice", name=name, value=getattr(self, name), choices=listed(choices))
+        names = [column.name for column in self.categories_]
+        hidden = frozenset(names.index(files.find_column(names, name)) for name in self.hidden_from_trees)
+        seed = int(np.random.default_rng().integers(2**31)) if self.random_state is None else self.random_state
+        settings = network.NetworkSettings(**dict(self.network or {}))
+        return Recipe(
+            self.model,
+            self.tree_inputs,
+            settings,
+            dict(self.trees or {}),
+            hidden,
+            self.early_stopping,
+            self.device,
+            seed,
+        )
+
+    @property
+    def categories_(self) -> list[Column]:
+        return [column for column in self.columns_ if column.levels]
+
+    @cached_property
+    def vectors_(self) -> dict[str, Vectors]:
+        """One `Vectors` per categorical column, commonest value first. Empty for a model with no network."""
+        return {
+            column.name: Vectors(
+                column.levels.labels,
+                network.vectors_of(self.blend_.weights, position)[1:],
+                column.levels.counts,
+            )
+            for position, column in enumerate(self.categories_)
+            if column.levels and self.blend_.weights
+        }
+
+    def vectors_of(self, column: str | None = None) -> Vectors:
+        """One column's vectors, or else every column's as "column=value", each in dimensions of its own."""
+        if not self.vectors_:
+            raise InputError("tables.no_vectors")
+        if column:
+            return self.vectors_[files.find_column(self.vectors_, column)]
+        names = [f"{name}={label}" for name, vectors in self.vectors_.items() for label in vectors.labels]
+        counts = np.concatenate([column.levels.counts for column in self.columns_ if column.levels])
+        return Vectors(names, block_diag(*(vectors.matrix for vectors in self.vectors_.values())), counts)
+
+    def _as_table(self, X: Any, *, fitting: bool = False) -> pd.DataFrame:
+        """X under the names that the model knows. A DataFrame's columns are matched by name, an array's by place."""
+        if not isinstance(X, pd.DataFrame):
+            array = check_array(
+                np.array(X, object) if isinstance(X, list) else X,
+                dtype=None,
+                ensure_all_finite=False,
+                estimator=self,
+            )
+            if not fitting and array.shape[1] != len(self.roles_):
+                raise InputError(
+                    "tables.width", found=array.shape[1], model=type(self).__name__, wanted=len(self.roles_)
+                )
+            return pd.DataFrame(
+                array, columns=[f"x{i}" for i in range(array.shape[1])] if fitting else list(self.roles_)
+            )
+        names = [str(name) for name in X.columns]
+        if len(set(names)) < len(names):
+            raise InputError("tables.repeated_column", name=next(name for name in names if names.count(name) > 1))
+        if not fitting:
+            for column in self.columns_:
+                if column.name not in names:
+                    names[names.index(self._match(names, column.name))] = column.name
+        return X if names == list(X.columns) else X.set_axis(names, axis=1)
+
+    def _match(self, names: list[str], wanted: str) -> str:
+        try:
+            return files.find_column([name for name in names if name not in self.roles_], wanted)
+        except InputError:
+            raise InputError("tables.missing_column", name=wanted, found=listed(names, 20)) from None
+
+    def encode_rows(self, X: Any) -> Encoded:
+        check_is_fitted(self, "blend_")
+        table = self._as_table(X)
+        if table.empty:
+            raise InputError("tables.no_rows")
+        return encode(self.columns_, table)
+
+    def predict_encoded(self, rows: Encoded) -> np.ndarray:
+        """(rows, outputs) as `Target` describes them, with numbers in the target's own units."""
+        parts = [
+            self.blend_.predict(rows.take(slice(start, start + ROWS_AT_ONCE)))
+            for start in range(0, len(rows), ROWS_AT_ONCE)
+        ]
+        return np.vstack(parts) * self.blend_.target.scale + self.blend_.target.shift
+
+    def unseen(self, X: Any) -> list[dict[str, str]]:
+        """For each row, the categories that training never saw, by column. They get the unknown vector."""
+        table = self._as_table(X)
+        found: list[dict[str, str]] = [{} for _ in range(len(table))]
+        for column in self.categories_:
+            assert column.levels
+            rows = np.flatnonzero(column.levels.number(table[column.name]) == UNKNOWN)
+            for row, value in zip(rows, table[column.name].iloc[rows].tolist(), strict=True):
+                if (label := as_label(value)) != BLANK:
+                    found[row][column.name] = label
+        return found
+
+    def save(self, path: str | Path) -> Path:
+        from embeddings.tables.saving import save
+
+        check_is_fitted(self, "blend_")
+        return save(self, path)
+
+    def card(self) -> str:
+        from embeddings.tables.saving import card
+
+        return card(self)
+
+    def contents(self) -> Message:
+        """What of the user's data a saved copy holds."""
+        values = sum(len(column.levels.labels) for column in self.columns_ if column.levels)
+        return Message("tables.contents", columns=len(self.roles_), values=values)
+
+
+class EmbeddingClassifier(ClassifierMixin, TableModel):
+    """Predicts a class from a table as it comes: blanks, categories, dates and texts included."""
+
+    def _read_target(self, answers: pd.Series) -> tuple[Target, np.ndarray]:
+        self.classes_, numbered = labels.read_classes(answers)
+        return Target.of_classes(len(self.classes_)), numbered
+
+    def predict_proba(self, X: Any) -> np.ndarray:
+        chances = self.predict_encoded(self.encode_rows(X))
+        if chances.shape[1] == 1:
+            return np.hstack([1 - chances, chances])
+        return chances / chances.sum(axis=1, keepdims=True)
+
+    def predict(self, X: Any) -> np.ndarray:
+        likeliest = self.predict_proba(X).argmax(axis=1)
+        return self.classes_[likeliest]
+
+
+class EmbeddingRegressor(RegressorMixin, TableModel):
+    """Predicts a number from a table as it comes."""
+
+    def _read_target(self, answers: pd.Series) -> tuple[Target, np.ndarray]:
+        return labels.read_numbers(answers)
+
+    def predict(self, X: Any) -> np.ndarray:
+        return self.predict_encoded(self.encode_rows(X))[:, 0]
+
+
+@dataclass(repr=False, eq=False, kw_only=True)
+class EntityEmbedder(TransformerMixin, TableModel):
+    """Replaces each category by its learnt vector, and gives any other model plain, scaled numbers."""
+
+    model: str = "network"
+
+    def transform(self, X: Any) -> np.ndarray:
+        rows = self.encode_rows(X)
+        weights = self.blend_.weights
+        vectors = [network.vectors_of(weights, position)[codes] for position, codes in enumerate(rows.codes.T)]
+        return np.hstack([*vectors, network.scaled_numbers(weights, rows)], dtype=np.float64)
+
+    def get_feature_names_out(self, input_features: Any = None) -> np.ndarray:
+        check_is_fitted(self, "blend_")
+        vectors = [f"{name}_{i}" for name, found in self.vectors_.items() for i in range(found.dims)]
+        numbers = [name for column in self.columns_ for name in column.number_names]
+        spelling = [
+            f"{column.name}_spelling_{i}"
+            for column in self.columns_
+            if column.projection is not None
+            for i in range(column.projection.shape[1])
+        ]
+        blanks = [f"{numbers[position]}_blank" for position in self.blend_.weights["blanks"]]
+        return np.array(vectors + numbers + spelling + blanks, object)

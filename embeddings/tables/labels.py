@@ -1,0 +1,71 @@
+"""The column to predict, as class numbers or scaled numbers."""
+
+import numpy as np
+import pandas as pd
+
+from embeddings import files
+from embeddings.errors import InputError
+from embeddings.tables.roles import MOSTLY
+from embeddings.tables.target import Target
+from embeddings.tables.values import BLANK, Levels, as_numbers, distinct_labels
+
+MOST_CLASSES = 100
+# Whole numbers with this few values are taken as classes (0 and 1, or one to five stars).
+MOST_NUMBERED_CLASSES = 10
+
+
+def is_blank(answers: pd.Series) -> np.ndarray:
+    positions, labels = distinct_labels(answers)
+    return np.array([label == BLANK for label in labels], bool)[positions]
+
+
+def holds_classes(answers: pd.Series) -> bool:
+    values = answers[~is_blank(answers)].infer_objects()
+    if pd.api.types.is_datetime64_any_dtype(values):
+        raise InputError("tables.date_target", column=answers.name)
+    if pd.api.types.is_bool_dtype(values) or isinstance(values.dtype, pd.CategoricalDtype):
+        return True
+    if pd.api.types.is_numeric_dtype(values):
+        return bool(values.nunique() <= MOST_NUMBERED_CLASSES and (values % 1 == 0).all())
+    text = values.astype("str")
+    mostly_numbers = text.nunique() > 20 and files.parse_numbers(text, decimal=".").notna().mean() >= MOSTLY
+    return not mostly_numbers or bool(text.str.fullmatch(r"0\d+").any())
+
+
+def read_classes(answers: pd.Series) -> tuple[np.ndarray, np.ndarray]:
+    """The sorted classes, and each row's position among them. "Sí" and "sí " are one class."""
+    _refuse_blanks(answers)
+    values = answers.astype(object).infer_objects() if answers.dtype == "category" else answers.infer_objects()
+    if pd.api.types.is_numeric_dtype(values):
+        if (values.astype(float) % 1 != 0).any():
+            raise InputError("tables.continuous", column=answers.name)
+        classes, numbered = np.unique(np.array(values.tolist()), return_inverse=True)
+    else:
+        levels = Levels.of(values)
+        classes, positions = np.unique(np.array(levels.labels, object), return_inverse=True)
+        numbered = positions[levels.number(values) - 1]
+    if len(classes) < 2:
+        raise InputError("tables.one_class", column=answers.name, value=classes[0])
+    if len(classes) > MOST_CLASSES:
+        raise InputError("tables.many_classes", column=answers.name, classes=len(classes), most=MOST_CLASSES)
+    return classes, numbered
+
+
+def read_numbers(answers: pd.Series) -> tuple[Target, np.ndarray]:
+    _refuse_blanks(answers)
+    numbers = as_numbers(answers)
+    target = Target.of_numbers(numbers)
+    return target, (numbers - target.shift) / target.scale
+
+
+def read_any(answers: pd.Series) -> tuple[Target, np.ndarray]:
+    if not holds_classes(answers):
+        return read_numbers(answers)
+    classes, numbered = read_classes(answers)
+    return Target.of_classes(len(classes)), numbered
+
+
+def _refuse_blanks(answers: pd.Series) -> None:
+    blank = np.flatnonzero(is_blank(answers))
+    if len(blank):
+        raise InputError("tables.blank_target", column=answers.name, row=int(blank[0]) + 1, rows=len(blank))

@@ -1,0 +1,108 @@
+"""A user's table and the column to predict, made ready for training or comparing."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
+
+from embeddings import files
+from embeddings.errors import InputError
+from embeddings.messages import Message, listed
+from embeddings.tables import labels
+from embeddings.tables.columns import encode, fit_column
+from embeddings.tables.estimators import EmbeddingClassifier, EmbeddingRegressor, TableModel
+from embeddings.tables.roles import infer_roles
+from embeddings.tables.splits import fold_numbers, latest_rows
+from embeddings.tables.target import Target
+from embeddings.tables.values import as_dates, as_numbers
+
+LEAST_ROWS = 15
+LEAK_SAMPLE = 6000
+# A column is a leak when, alone, it leaves less than this share of the error of guessing.
+LEAK_ERROR = 0.05
+
+
+@dataclass(frozen=True)
+class Problem:
+    """`y` holds the answers as users wrote them; `truth` holds class positions, or the numbers."""
+
+    X: pd.DataFrame
+    y: pd.Series
+    truth: np.ndarray
+    classes: np.ndarray | None
+    roles: dict[str, str]
+    notes: list[Message]
+
+    @classmethod
+    def of(cls, table: pd.DataFrame, target: str, roles: Mapping[str, str] | None = None) -> Self:
+        """The target's own role, "number" or "category", settles regression or classification."""
+        table = table.rename(columns=str)
+        target = files.find_column(list(table.columns), target)
+        chosen = {files.find_column(list(table.columns), name): role for name, role in (roles or {}).items()}
+        target_role = chosen.pop(target, None)
+        blank = labels.is_blank(table[target])
+        notes = [Message("tables.blank_rows_left_out", rows=int(blank.sum()), column=target)] if blank.any() else []
+        if (~blank).sum() < LEAST_ROWS:
+            raise InputError("tables.too_few_to_measure", rows=int((~blank).sum()), least=LEAST_ROWS)
+        found = {role.name: role.role for role in infer_roles(table.drop(columns=target), chosen)}
+        if ignored := [name for name, role in found.items() if role == "ignored"]:
+            notes.append(Message("tables.columns_left_out", columns=listed(ignored)))
+        has_classes = target_role == "category" or (target_role != "number" and labels.holds_classes(table[target]))
+        # Read before any row is left out, so that an error gives the row's place in the user's file.
+        read = {"number": as_numbers, "date": as_dates}
+        wanted = found | {target: "category" if has_classes else "number"}
+        X = table.assign(**{name: read[role](table[name]) for name, role in wanted.items() if role in read})[~blank]
+        y = X.pop(target)
+        if not has_classes:
+            return cls(X, y, y.to_numpy(), None, found, notes)
+        classes, truth = labels.read_classes(y)
+        return cls(X, pd.Series(classes[truth], y.index, name=target), truth, classes, found, notes)
+
+    @property
+    def target(self) -> Target:
+        return Target("number") if self.classes is None else Target.of_classes(len(self.classes))
+
+    def estimator(self, **params: Any) -> TableModel:
+        return (EmbeddingRegressor if self.classes is None else EmbeddingClassifier)(roles=self.roles, **params)
+
+    def held_out(self, folds: int, date: str | None = None) -> list[np.ndarray]:
+        """A mask of judging rows for each fold; with `date`, one mask, of the latest rows."""
+        if date:
+            name = files.find_column(list(self.X.columns), date)
+            return [latest_rows(as_dates(self.X[name]), name)]
+        numbers = fold_numbers(self.truth, folds, classes=self.classes is not None, seed=1)
+        return [numbers == fold for fold in range(folds)]
+
+    def leaks(self) -> list[Message]:
+        """A note for each column that gives the target away."""
+        rows = np.random.default_rng(0).permutation(len(self.truth))[:LEAK_SAMPLE]
+        truth, half = self.truth[rows], len(rows) // 2
+        usable = [name for name, role in self.roles.items() if role != "ignored"]
+        notes = []
+        for name in usable:
+            sample = self.X[[name]].iloc[rows]
+            encoded = encode([fit_column(sample[name], self.roles[name], spelling=False)], sample)
+            values = np.hstack([encoded.codes, encoded.numbers[:, :1], encoded.spelling])
+            kind = DecisionTreeRegressor if self.classes is None else DecisionTreeClassifier
+            guessed = kind(max_depth=10, random_state=0).fit(values[:half], truth[:half]).predict(values[half:])
+            if self.classes is None:
+                error, of_guessing = ((guessed - truth[half:]) ** 2).sum(), truth[half:].var() * len(guessed)
+            else:
+                error, of_guessing = (
+                    (guessed != truth[half:]).sum(),
+                    len(guessed) - np.bincount(truth[half:]).max(),
+                )
+            if error < LEAK_ERROR * of_guessing and (self.classes is None or of_guessing >= 4):
+                notes.append(Message("tables.leak", column=name, target=self.y.name))
+        return notes
+
+    def predictions(self, model: TableModel, rows: np.ndarray) -> np.ndarray:
+        """As `self.target` lays them out, also when the model's training rows lacked a class."""
+        if self.classes is None:
+            return model.predict(self.X[rows])[:, None]
+        chances = np.zeros((int(rows.sum()), len(self.classes)))
+        chances[:, self.classes.searchsorted(model.classes_)] = model.predict_proba(self.X[rows])
+        return chances[:, 1:] if len(self.classes) == 2 else chances

@@ -1,0 +1,87 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+from embeddings import InputError
+from embeddings.tables import compare_models, explain, one_row, predict_rows, train_table, with_predictions
+from embeddings.tables.comparison import paired_change, sentence
+from embeddings.tables.problem import Problem
+from embeddings.tables.target import Target
+
+
+def keys(notes):
+    return [note.key for note in notes]
+
+
+def test_the_study_finds_what_matters(models):
+    study = models["tables"][0].study_
+    assert set(list(study["importance"])[:2]) == {"ciudad", "monto"}
+    assert sum(group["rows"] for group in study["groups"]["ciudad"]) == study["scores"]["rows"] == 180
+    assert study["calibration"][0]["actual"] < 0.2 < 0.8 < study["calibration"][-1]["actual"]
+
+
+def test_pushes_have_the_right_sign(models):
+    model = models["tables"][0]
+    pushes = explain(model, one_row(model, {"Ciudad": "Puno", "monto": 330, "canal": "bodega"}))
+    assert pushes["ciudad"] < 0 < pushes["monto"] and abs(pushes["canal"]) < pushes["monto"]
+
+
+def test_predictions_keep_the_users_columns(models, sales):
+    table = sales[:2].assign(ciudad=["Lima", "Iquitos"], prediction="mía")
+    result = with_predictions(table, predict_rows(models["tables"][0], table))
+    pd.testing.assert_frame_equal(result[table.columns], table)
+    assert list(result.columns[-4:]) == ["prediction_2", "probability_no", "probability_sí", "note"]
+    assert result["note"][0] == "" and "ciudad = Iquitos" in result["note"][1]
+
+
+def test_columns_that_give_the_target_away_are_pointed_out(sales):
+    bought = sales["compra"] == "sí"
+    leaky = sales.assign(estado=np.where(bought, "facturado", "perdido"), pagado=bought * sales["monto"])
+    assert [note.values["column"] for note in Problem.of(leaky, "compra").leaks()] == ["estado", "pagado"]
+    assert [note.values["column"] for note in Problem.of(sales.assign(igv=sales["monto"] * 0.18), "monto").leaks()] == [
+        "igv"
+    ]
+
+
+def test_fifty_rows_work_with_a_lone_class_and_a_blank_target(sales):
+    table = sales[:50].copy()
+    table.loc[:2, "compra"] = ["quizá", None, "SÍ "]
+    model = train_table(table, "Compra")
+    assert model.classes_.tolist() == ["no", "quizá", "sí"] and model.rows_ == 49
+    assert {"tables.thin_evidence", "tables.blank_rows_left_out"} <= set(keys(model.notes_))
+
+
+def test_the_targets_role_settles_the_task(sales):
+    stars = sales.assign(estrellas=np.arange(900) % 5)
+    assert len(Problem.of(stars, "estrellas").classes) == 5
+    assert Problem.of(stars, "estrellas", {"estrellas": "number"}).classes is None
+    for target, cause in [("cliente", "900 different values"), ("alta", "holds dates"), ("nada", "ciudad")]:
+        with pytest.raises(InputError, match=cause):
+            train_table(sales, target)
+
+
+def test_a_split_by_date_judges_only_on_the_future(sales):
+    (held,) = Problem.of(sales, "compra").held_out(5, "alta")
+    assert sales["alta"][held].min() > sales["alta"][~held].max() and held.mean() == pytest.approx(0.2, abs=0.02)
+
+
+def test_comparing_on_noise_claims_nothing(sales):
+    result = compare_models(sales[:250].assign(compra=np.random.default_rng(7).integers(2, size=250)), "compra")
+    assert result.scores["model"].tolist() == ["baseline", "one_hot", "native", "network", "embeddings", "default"]
+    assert {"tables.nothing_learnt", "tables.offer_date"} <= set(keys(result.notes))
+    assert (result.scores["low"] <= result.scores["change"]).all() and (result.scores["seconds"][1:] > 0).all()
+
+
+def test_comparing_on_a_signal_beats_the_baseline(sales):
+    scores = compare_models(sales, "compra", date="alta").scores.set_index("model")
+    assert scores.loc["baseline", "low"] > 0 and scores["log_loss"].idxmax() == "baseline"
+
+
+def test_the_sentence_follows_the_interval():
+    random = np.random.default_rng(0)
+    losses, luck = random.exponential(size=2000), random.normal(0, 0.1, 2000)
+    said = [
+        str(sentence("network", paired_change(Target("binary"), losses + luck - luck.mean() + shift, losses)))
+        for shift in (-0.05, -0.001, 0.05)
+    ]
+    assert "is better" in said[0] and "no clear difference" in said[1] and "is worse" in said[2]
