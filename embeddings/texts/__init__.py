@@ -1,0 +1,6 @@
+"""Compare two comments; search, group and label a file of them."""
+
+from embeddings.texts.index import TextIndex
+from embeddings.texts.verdict import compare, compare_pairs, likeness
+
+__all__ = ["TextIndex", "compare", "compare_pairs", "likeness"]

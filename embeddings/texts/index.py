@@ -1,0 +1,243 @@
+"""A file of comments, encoded once, to search, group and label."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import asdict, dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Self
+
+import numpy as np
+from scipy import sparse
+
+from embeddings import cards, files, storage
+from embeddings.device import Report, quiet
+from embeddings.errors import InputError
+from embeddings.files import limits
+from embeddings.folding import WORD
+from embeddings.messages import Message
+from embeddings.texts import encoders
+from embeddings.texts.encoders import Encoder
+from embeddings.texts.lexical import Lexical
+from embeddings.vectors import Match, Vectors, top_rows, unit
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from embeddings.texts.groups import Group
+    from embeddings.texts.suggestions import Suggestions
+
+# Likeness is this much meaning (the encoder) and the rest shared letters, which catch names, codes and typos.
+MEANING = 0.4
+# Taking out what all comments share sharpens the rest, when there are enough of them to tell.
+CENTRE_ROWS = 200
+
+
+@dataclass(frozen=True)
+class Hit(Match):
+    """`percentile` is the share, out of 100, of random pairs of the file's comments that score lower."""
+
+    percentile: float
+
+
+class TextIndex:
+    """Rows keep their places: a blank comment stays a row, and is never found or grouped.
+
+    >>> index = TextIndex(encoder="fast").fit(["el pedido llegó tarde", "el aceite subió de precio"])
+    >>> index.search("pedido con retraso", k=1)[0].row
+    0
+    """
+
+    kind = "texts"
+    vectors_: Vectors
+
+    def __init__(self, *, encoder: str | Encoder = "accurate", device: str = "auto") -> None:
+        self.encoder = encoders.get_encoder(encoder, device)
+        self.encoder_name = encoders.name_of(self.encoder)
+        self.about = cards.About()
+        self.device_ = "cpu"
+
+    def fit(self, texts: Iterable[str], *, report: Report = quiet) -> Self:
+        listed = [
+            text if isinstance(text, str) else "" if text is None or text != text else str(text) for text in texts
+        ]
+        limits.check("texts", len(listed))
+        limits.check("text_chars", max(map(len, listed), default=0))
+        self._find_rows(listed)
+        # Rounded as it will be saved, so that a loaded index answers just the same.
+        matrix = unit(encoders.encode(self.encoder, listed, report)).astype(np.float16)
+        self.vectors_, self.device_ = Vectors(listed, matrix), getattr(self.encoder, "device_", "cpu")
+        for derived in ("_centre", "meanings", "lexical", "features", "_pair_scores"):
+            self.__dict__.pop(derived, None)
+        return self
+
+    def _find_rows(self, texts: Sequence[str]) -> None:
+        self.rows_ = np.flatnonzero([bool(WORD.search(text)) for text in texts])
+        if len(self.rows_) < 2:
+            raise InputError("texts.too_few", texts=len(self.rows_))
+        blank = len(texts) - len(self.rows_)
+        self.notes_ = [Message("texts.made_by", encoder=self.encoder_name)]
+        self.notes_ += [Message("texts.blank_rows", rows=blank)] if blank else []
+
+    # The arrays below have a row for each of `rows_`, the comments that have words.
+
+    @property
+    def worded(self) -> list[str]:
+        return [self.vectors_.labels[row] for row in self.rows_]
+
+    @cached_property
+    def _centre(self) -> np.ndarray:
+        return self.vectors_.matrix[self.rows_].sum(axis=0) / (len(self.rows_) + CENTRE_ROWS)
+
+    @cached_property
+    def meanings(self) -> np.ndarray:
+        return unit(self.vectors_.matrix[self.rows_] - self._centre)
+
+    @cached_property
+    def lexical(self) -> Lexical:
+        return Lexical(self.worded)
+
+    @cached_property
+    def features(self) -> np.ndarray:
+        """Meaning and letters in one dense matrix of unit rows, for grouping, maps and categories."""
+        return unit(
+            np.hstack(
+                [MEANING**0.5 * self.meanings, (1 - MEANING) ** 0.5 * self.lexical.compressed()],
+                dtype=np.float32,
+            )
+        )
+
+    def search(self, query: str, k: int = 10) -> list[Hit]:
+        if not WORD.search(query):
+            raise InputError("texts.no_words", which=Message("texts.query"))
+        limits.check("text_chars", len(query))
+        meaning = unit(unit(encoders.encode(self.encoder, [query])[0]) - self._centre)
+        return self._search(meaning, self.lexical.transform([query]), k)
+
+    def similar_to(self, row: int, k: int = 10) -> list[Hit]:
+        """`search` for one of the file's own comments, which is left out."""
+        place = self.rows_.searchsorted(row)
+        if row not in self.rows_[place : place + 1]:
+            raise InputError("texts.no_words", which=Message("texts.query"))
+        return [
+            hit for hit in self._search(self.meanings[place], self.lexical.matrix[[place]], k + 1) if hit.row != row
+        ][:k]
+
+    def _search(self, meaning: np.ndarray, letters: sparse.csr_array, k: int) -> list[Hit]:
+        scores = MEANING * (self.meanings @ meaning) + (1 - MEANING) * self.lexical.scores(letters.toarray()[0])
+        places = top_rows(scores, k)
+        found = scores[places].clip(-1, 1)
+        rows = zip(self.rows_[places].tolist(), found.tolist(), self.percentile(found).tolist(), strict=True)
+        return [Hit(self.vectors_.labels[row], score, row, percentile) for row, score, percentile in rows]
+
+    def pair_scores(self, a: np.ndarray, b: np.ndarray) -> np.ndarray:
+        """The likeness of places `a` and `b` in `rows_`, pair by pair."""
+        letters = (self.lexical.matrix[a] * self.lexical.matrix[b]).sum(axis=1)
+        return MEANING * (self.meanings[a] * self.meanings[b]).sum(axis=1) + (1 - MEANING) * letters
+
+    def percentile(self, scores: np.ndarray) -> np.ndarray:
+        return 100 * self._pair_scores.searchsorted(scores) / len(self._pair_scores)
+
+    @cached_property
+    def _pair_scores(self) -> np.ndarray:
+        random, count = np.random.default_rng(0), len(self.rows_)
+        a = random.integers(count, size=5000)
+        return np.sort(self.pair_scores(a, (a + random.integers(1, count, size=len(a))) % count))
+
+    def group(self, groups: int | None = None) -> "list[Group]":
+        """Named groups, largest first. Without `groups`, their number follows the file's size."""
+        from embeddings.texts.groups import find_groups
+
+        return find_groups(self, groups)
+
+    def sample_of(self, groups: "Sequence[Group]", most: int) -> tuple[Vectors, list[int]]:
+        """About `most` comments to draw, each group's most typical first, and the group of each."""
+        places, numbers = [], []
+        for number, group in enumerate(groups):
+            own = self.rows_.searchsorted(group.rows)
+            typical = own[np.argsort(-self.features[own] @ self.features[own].mean(axis=0))]
+            chosen = typical[
+                np.linspace(0, len(own) - 1, max(1, len(own) * min(most, len(self.rows_)) // len(self.rows_))).astype(
+                    int
+                )
+            ]
+            places += chosen.tolist()
+            numbers += [number] * len(chosen)
+        return Vectors([self.vectors_.labels[row] for row in self.rows_[places]], self.features[places]), numbers
+
+    def duplicates(self, *, report: Report = quiet) -> list[list[int]]:
+        """Sets of rows that say the same in nearly the same words. Opposites are kept apart."""
+        from embeddings.texts.duplicates import find_duplicates
+
+        return find_duplicates(self, report)
+
+    def suggest(self, categories: Sequence[str | None]) -> "Suggestions":
+        """Categories for the rows whose category is blank, learnt from the others."""
+        from embeddings.texts.suggestions import suggest
+
+        return suggest(self, categories)
+
+    def with_results(
+        self,
+        cells: "pd.DataFrame | None" = None,
+        *,
+        groups: "Sequence[Group]" = (),
+        duplicates: Sequence[Sequence[int]] = (),
+        suggestions: "Suggestions | None" = None,
+    ) -> "pd.DataFrame":
+        """The user's own `cells` (or just the comments), with a column for each result that is given."""
+        import pandas as pd
+
+        def by_row(values: Iterable[tuple[object, Sequence[int]]]) -> list[object]:
+            found = {row: value for value, rows in values for row in rows}
+            return [found.get(row, "") for row in range(len(self.vectors_))]
+
+        added: dict[str, Sequence[object]] = {}
+        if groups:
+            added["group"] = by_row((group.name, group.rows) for group in groups)
+        if duplicates:
+            added["duplicate_set"] = by_row(enumerate(duplicates, 1))
+        if suggestions:
+            added |= {"suggested": suggestions.categories, "confidence": suggestions.confidence}
+        return files.with_columns(pd.DataFrame({"text": self.vectors_.labels}) if cells is None else cells, added)
+
+    def save(self, path: str | Path) -> Path:
+        name = self.encoder_name
+        if name not in encoders.VERSIONS:
+            raise InputError("texts.own_encoder", encoder=name)
+        fitted = {"encoder": encoders.VERSIONS[name], "about": asdict(self.about)}
+        arrays, labels = (
+            {"vectors": self.vectors_.matrix.astype(np.float16)},
+            {"vectors": list(self.vectors_.labels)},
+        )
+        return storage.save(storage.Stored(self.kind, {"encoder": name}, fitted, arrays, labels), self.card(), path)
+
+    @classmethod
+    def from_stored(cls, stored: storage.Stored) -> Self:
+        name = stored.params["encoder"]
+        # Only our own encoders are ever loaded, whatever a stranger's config names.
+        if stored.fitted["encoder"] != encoders.VERSIONS[name]:
+            raise InputError("texts.other_encoder", encoder=name)
+        index = cls(encoder=name)
+        index.vectors_ = Vectors(stored.labels["vectors"], stored.arrays["vectors"])
+        storage.require(index.vectors_.dims == getattr(index.encoder, "dims", 0), "width of vectors")
+        limits.check("texts", len(index.vectors_))
+        index._find_rows(index.vectors_.labels)
+        index.about = cards.About(**stored.fitted["about"])
+        return index
+
+    def contents(self) -> Message:
+        """What of the user's data a saved copy holds."""
+        return Message("texts.contents", texts=len(self.vectors_))
+
+    def card(self) -> str:
+        name = self.encoder_name
+        return cards.render(
+            kind=self.kind,
+            title="Searchable comments",
+            trained_on=f"{len(self.vectors_):,} comments, stored in full with their vectors.",
+            settings={"encoder": name, **encoders.VERSIONS[name]},
+            scores={},
+            limits="A search finds comments on the same subject, including those that say the opposite.",
+            usage='print(model.search("pedido con retraso", k=3))',
+            about=self.about,
+        )

@@ -1,0 +1,60 @@
+"""Categories for the comments that have none, learnt from those that have."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from sklearn.linear_model import LogisticRegression
+from sklearn.model_selection import GroupKFold, cross_val_predict
+
+from embeddings.errors import InputError
+from embeddings.folding import fold
+from embeddings.messages import Message
+from embeddings.texts.index import TextIndex
+
+MOST_CATEGORIES, MOST_ROWS = 300, 20_000
+
+
+@dataclass(frozen=True)
+class Suggestions:
+    """One entry per row of the file; "" and NaN where a row had a category already, or has no words."""
+
+    categories: list[str]
+    confidence: list[float]
+    accuracy: float
+    note: Message
+
+
+def suggest(index: TextIndex, categories: Sequence[str | None]) -> Suggestions:
+    given = ["" if value is None or value != value else " ".join(str(value).split()) for value in categories]
+    if len(given) != len(index.vectors_):
+        raise InputError("texts.label_count", texts=len(index.vectors_), labels=len(given))
+    # "Entrega" and "entrega" are one category, under its commonest spelling.
+    usual = {value.casefold(): value for value, _ in reversed(Counter(given).most_common())}
+    labels = np.array([usual[given[row].casefold()] for row in index.rows_], object)
+    known, wanted = np.flatnonzero(labels != ""), np.flatnonzero(labels == "")
+    known = np.sort(np.random.default_rng(0).permutation(known)[:MOST_ROWS])
+    texts = index.worded
+    # Copies of a comment share a fold, or the accuracy would count remembering as learning.
+    copies = np.unique([fold(texts[place])[:200] for place in known], return_inverse=True)[1]
+    sizes = Counter(label for label, _ in set(zip(labels[known], copies, strict=True)))
+    if sum(size >= 2 for size in sizes.values()) < 2:
+        raise InputError("texts.too_few_labelled")
+    if len(sizes) > MOST_CATEGORIES:
+        raise InputError("core.range", name="categories", value=len(sizes), least=2, most=MOST_CATEGORIES)
+
+    model = LogisticRegression(C=10, max_iter=300, tol=1e-3)
+    features, y = index.features[known], labels[known]
+    folds = GroupKFold(min(5, copies.max() + 1), shuffle=True, random_state=0)
+    accuracy = float((cross_val_predict(model, features, y, groups=copies, cv=folds) == y).mean())
+    suggested, confidence = np.full(len(given), "", object), np.full(len(given), np.nan)
+    if len(wanted):
+        chances = model.fit(features, y).predict_proba(index.features[wanted])
+        suggested[index.rows_[wanted]], confidence[index.rows_[wanted]] = (
+            model.classes_[chances.argmax(axis=1)],
+            chances.max(axis=1),
+        )
+    baseline = max(Counter(y).values()) / len(y)
+    note = Message("texts.suggested", rows=len(wanted), labelled=len(y), accuracy=accuracy, baseline=baseline)
+    return Suggestions(suggested.tolist(), confidence.round(3).tolist(), accuracy, note)
