@@ -1,0 +1,97 @@
+"""6×6 "photos": 36 numbers, compared as patterns."""
+
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from PIL import Image
+
+from embeddings import files
+from embeddings.errors import InputError
+from embeddings.vectors import unit
+
+SIDE = 6
+CLASSIC_CROSSES = {"arroz": (1, 1), "aceite": (3, 3), "azucar": (4, 0)}
+NUMBER_FILES = (".csv", ".txt", ".tsv")
+# A pattern has to correlate this well to be likelier than "something else". Half of a cross reaches 0.67.
+EVEN_ODDS_CORRELATION = 0.68
+# A picture with this share of its contrast between its 36 cells, and little inside them, is an enlarged grid.
+BLOCKY = 0.9
+
+
+def cross(row: int, column: int) -> np.ndarray:
+    grid = np.zeros((SIDE, SIDE))
+    grid[row, :] = grid[:, column] = 1
+    return grid
+
+
+def add_noise(grid: np.ndarray, deviation: float, seed: int = 0) -> np.ndarray:
+    return grid + np.random.default_rng(seed).normal(0, deviation, grid.shape)
+
+
+def _is_numbers(source: Any) -> bool:
+    if isinstance(source, str | Path):
+        return Path(source).suffix.lower() in NUMBER_FILES
+    return isinstance(source, np.ndarray | list | tuple) and (np.ndim(source) < 2 or np.size(source) <= 4 * SIDE**2)
+
+
+def as_image(source: Any, at_least: int) -> Image.Image:
+    if _is_numbers(source):
+        return Image.fromarray((255 * as_grid(source).clip(0, 1)).astype(np.uint8)).convert("RGB")
+    if isinstance(source, np.ndarray):
+        source = Image.fromarray(source if source.dtype == np.uint8 else (255 * source.clip(0, 1)).astype(np.uint8))
+    return files.read_picture(source, at_least=at_least)
+
+
+def as_grid(source: Any) -> np.ndarray:
+    """(6, 6) from 36 numbers, a file of them, or a picture at any scale, whose values run from 0 to 1."""
+    if _is_numbers(source):
+        try:
+            values = files.read_grid(source) if isinstance(source, str | Path) else np.array(source, float)
+        except (TypeError, ValueError) as error:
+            raise (error if isinstance(error, InputError) else InputError("photos.not_a_grid")) from error
+        if values.shape == (SIDE, SIDE, 3):
+            return _strongest_contrast(values)
+        if values.size != SIDE**2 or not (np.abs(values) < 1e15).all():
+            raise InputError("photos.not_a_grid")
+        return values.reshape(SIDE, SIDE)
+    return _strongest_contrast(np.asarray(as_image(source, 240).resize((SIDE, SIDE), Image.Resampling.BOX)) / 255)
+
+
+def _strongest_contrast(colours: np.ndarray) -> np.ndarray:
+    """Grey along the direction in which the colours differ most: red on green has no contrast in plain grey."""
+    flat = colours.reshape(-1, 3)
+    spreads, directions = np.linalg.eigh(np.cov(flat.T))
+    if spreads[-1] < 1e-12:
+        return colours.mean(axis=2)
+    direction = directions[:, -1] * (1 if directions[:, -1].sum() >= 0 else -1)
+    return (colours @ direction - direction.clip(max=0).sum()) / np.abs(direction).sum()
+
+
+def looks_like_grid(source: Any) -> bool:
+    """Is this numbers, a tiny or blank picture, or a 6×6 one enlarged? Otherwise it is a real photo."""
+    if _is_numbers(source):
+        return True
+    image = as_image(source, 240)
+    if max(image.size) <= 4 * SIDE:
+        return True
+    fine = np.asarray(image.resize((8 * SIDE, 8 * SIDE), Image.Resampling.BOX), float)
+    # Enlarging, smoothly or not, adds nothing that six by six cells cannot rebuild.
+    coarse = image.resize((SIDE, SIDE), Image.Resampling.BOX)
+    rebuilt = [
+        np.asarray(coarse.resize(fine.shape[:2], way), float)
+        for way in (Image.Resampling.NEAREST, Image.Resampling.BICUBIC)
+    ]
+    left_over = min(((fine - each) ** 2).mean() for each in rebuilt)
+    return bool(left_over <= (1 - BLOCKY) * fine.var(axis=(0, 1)).mean() + 1)
+
+
+def patterns(pixels: np.ndarray) -> np.ndarray:
+    """Rows of 36 numbers without their brightness and contrast. A blank one is all zeros."""
+    centred = pixels - pixels.mean(axis=1, keepdims=True)
+    return unit(np.where(np.abs(centred) > 1e-6 * np.abs(pixels).max(axis=1, keepdims=True), centred, 0))
+
+
+def evidence(correlation: np.ndarray | float) -> np.ndarray:
+    """The log-likelihood ratio of "this pattern plus noise" to "noise alone", for 36 cells and two fitted numbers."""
+    return -(SIDE**2 - 2) / 2 * np.log(1 - np.minimum(np.square(correlation), 0.999))

@@ -1,0 +1,52 @@
+"""The bundled photo models."""
+
+import csv
+from pathlib import Path
+
+from embeddings import files, load, presets
+from embeddings.cards import About
+from embeddings.paths import MODELS
+from embeddings.photos import PhotoModel
+from embeddings.photos.grid import CLASSIC_CROSSES, cross
+from scripts.corpora import DATA
+
+CROSSES = [cross(*place) for place in CLASSIC_CROSSES.values()]
+ABOUT_CROSSES = About("Three 6×6 crosses.", "The crosses are from Miss Yera's deep-learning book.")
+
+
+def classic() -> None:
+    model = PhotoModel(load("classic", "words").vectors_, **presets.PHOTOS["classic"]).fit(
+        CROSSES, list(CLASSIC_CROSSES)
+    )
+    model.about = ABOUT_CROSSES
+    model.save(MODELS / "photos" / "classic")
+
+
+def grids() -> None:
+    words = load("comments", "words").vectors_
+    model = PhotoModel(words).fit(CROSSES, [words.labels[words.row(name)] for name in CLASSIC_CROSSES])
+    model.about, model.other_names = ABOUT_CROSSES, {"arroz": "rice", "aceite": "oil", "azúcar": "sugar"}
+    model.save(MODELS / "photos" / "grids")
+
+
+def grocery_names() -> dict[str, dict[str, str]]:
+    with (Path(__file__).parent / "grocery_names.csv").open(encoding="utf-8") as file:
+        return {row["folder"]: row for row in csv.DictReader(file)}
+
+
+def grocery() -> None:
+    names = grocery_names()
+    pictures, folders = files.read_labelled_pictures(DATA / "photos" / "grocery_train.zip")
+    model = (
+        PhotoModel(load("general").vectors_).fit(pictures, [names[folder]["es"] for folder in folders]).without_photos()
+    )
+    model.other_names = {name["es"]: name["en"] for name in names.values()}
+    model.about = About(
+        "The 2,640 training photos of the Grocery Store Dataset, taken in Swedish supermarkets. "
+        "Product names are model-written.",
+        "Grocery Store Dataset: Klasson, Zhang and Kjellström, 2019, MIT licence. Encoder: DINOv2 "
+        "by Meta AI, Apache 2.0. "
+        "Word vectors: the general Spanish model, CC BY-SA 4.0.",
+        "Its cartons are Swedish brands.",
+    )
+    model.save(MODELS / "photos" / "grocery")
