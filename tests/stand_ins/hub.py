@@ -1,0 +1,120 @@
+"""Enough of the Hub for the real huggingface_hub client: repositories, revisions, LFS and privacy."""
+
+import base64
+import hashlib
+import json
+import re
+from dataclasses import dataclass, field
+
+from tests.stand_ins.server import StandIn
+
+USERS = {"hf_ana": "ana", "hf_owner": "owner"}
+MISSING = (401, {"error": "Repository not found"}, {"X-Error-Code": "RepoNotFound"})
+
+
+@dataclass
+class Repo:
+    private: bool
+    hardware: str | None = None
+    commits: dict = field(default_factory=dict)
+
+    @property
+    def head(self):
+        return list(self.commits)[-1]
+
+    @property
+    def files(self):
+        return self.commits[self.head]
+
+    def commit(self, files):
+        self.commits[hashlib.sha1(f"{id(self)} {len(self.commits)}".encode()).hexdigest()] = files
+        return self
+
+
+class Hub(StandIn):
+    def __init__(self):
+        super().__init__()
+        self.repos, self.blobs, self.lfs = {}, {}, False
+
+    def add(self, name, files, private=False):
+        self.repos["models", name] = Repo(private).commit(files)
+
+    def downloaded(self):
+        return {path.rpartition("/")[2] for method, path, _ in self.requests if method == "GET" and "/resolve/" in path}
+
+    def answer(self, method, path, query, body, token):
+        if path.startswith("/blobs/"):
+            self.blobs[path.removeprefix("/blobs/")] = body
+            return 200, {}, {}
+        if token and token not in USERS:
+            return (
+                401,
+                {"error": "Invalid credentials"},
+                {"X-Error-Message": "Invalid credentials in Authorization header"},
+            )
+        if path == "/api/validate-yaml":
+            return 200, {}, {}
+        if path == "/api/repos/create":
+            return self.create(json.loads(body), USERS.get(token))
+        found = re.fullmatch(r"(?:/api)?(?:/(models|spaces))?/([^/]+/[^/]+?)(?:\.git)?(?:/(.*))?", path)
+        if not found:
+            return 404, {}, {}
+        kind, name, action = found[1] or "models", found[2], found[3] or "revision/main"
+        repo, is_owner = self.repos.get((kind, name)), USERS.get(token) == name.split("/")[0]
+        if not repo or (repo.private and not is_owner):
+            return MISSING
+        if method == "POST":
+            return self.write(repo, name, action, body) if is_owner else (403, {"error": "Forbidden"}, {})
+        return self.read(repo, name, *action.split("/", 2))
+
+    def create(self, asked, user):
+        name, kind = f"{asked['organization']}/{asked['name']}", asked.get("type", "model") + "s"
+        if user != asked["organization"]:
+            return 403 if user else 401, {"error": "You may not create a repository there"}, {}
+        link = {"url": f"{self.url}/{'spaces/' * (kind == 'spaces')}{name}"}
+        if (kind, name) in self.repos:
+            return 409, link, {}
+        private = asked.get("private") or asked.get("visibility") == "private"
+        self.repos[kind, name] = Repo(bool(private), asked.get("hardware")).commit({".gitattributes": b""})
+        return 200, link, {}
+
+    def read(self, repo, name, action, revision, file=None):
+        commit = repo.head if revision == "main" else revision
+        if commit not in repo.commits:
+            return 404, {}, {"X-Error-Code": "RevisionNotFound"}
+        files = repo.commits[commit]
+        if action == "revision":
+            siblings = [{"rfilename": each, "size": len(content)} for each, content in files.items()]
+            return 200, {"id": name, "sha": commit, "private": repo.private, "siblings": siblings}, {}
+        if file not in files:
+            return 404, {}, {"X-Error-Code": "EntryNotFound"}
+        return 200, files[file], {"ETag": f'"{hashlib.sha1(files[file]).hexdigest()}"', "X-Repo-Commit": commit}
+
+    def write(self, repo, name, action, body):
+        if action == "hardware":
+            repo.hardware = json.loads(body)["flavor"]
+            return 200, {"stage": "BUILDING", "hardware": {"current": None, "requested": repo.hardware}}, {}
+        if action.startswith("preupload"):
+            large = (".safetensors", ".ubj", ".xz") if self.lfs else ()
+            paths = [file["path"] for file in json.loads(body)["files"]]
+            modes = [
+                {"path": path, "uploadMode": "lfs" if path.endswith(large) else "regular", "shouldIgnore": False}
+                for path in paths
+            ]
+            return 200, {"files": modes}, {}
+        if action.endswith("objects/batch"):
+            objects = [
+                each | {"actions": {"upload": {"href": f"{self.url}/blobs/{each['oid']}"}}}
+                for each in json.loads(body)["objects"]
+            ]
+            return 200, {"transfer": "basic", "objects": objects}, {}
+        files = dict(repo.files)
+        for line in map(json.loads, body.splitlines()):
+            key, value = line["key"], line["value"]
+            if key == "deletedFile":
+                del files[value["path"]]
+            elif key != "header":
+                files[value["path"]] = (
+                    self.blobs[value["oid"]] if key == "lfsFile" else base64.b64decode(value["content"])
+                )
+        return 200, {"commitOid": repo.commit(files).head, "commitUrl": f"{self.url}/{name}/commit/{repo.head}"}, {}
