@@ -1,0 +1,108 @@
+"""embeddings words ..."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from embeddings import loading, presets
+from embeddings.cli import console
+from embeddings.cli.console import AsJson, Count, Device, Model, Output, Preset
+from embeddings.words import WordModel, model_for, train_on_files
+
+app = console.group("Word vectors: train, import and ask.")
+
+
+def _model_for(words: Sequence[str], name: str | None) -> tuple[WordModel, list[str]]:
+    model, notes = model_for(words, loading.load_or_default(name, "words"), loading.general_words)
+    console.note(*notes)
+    return model, [*map(console.say, notes)]
+
+
+@app.command()
+@console.reads_table
+def train(
+    files: list[Path],
+    output: Output,
+    reading: dict[str, Any],
+    column: Annotated[list[str] | None, typer.Option(help="A table's column; several make each row a line.")] = None,
+    dims: int | None = None,
+    window: int | None = None,
+    min_count: int | None = None,
+    seed: int = 0,
+    preset: Preset = None,
+    device: Device = "auto",
+    as_json: AsJson = False,
+) -> None:
+    """Train on text files (also .gz and .xz) or tables. What is not given follows the corpus's size."""
+    given = {"dims": dims, "window": window, "min_count": min_count, "random_state": seed, "device": device}
+    settings = console.preset_of(presets.WORDS, preset) | {
+        name: value for name, value in given.items() if value is not None
+    }
+    console.train_and_save(
+        lambda: train_on_files(files, column or (), reading=reading, report=console.progress(), **settings),
+        output,
+        as_json,
+    )
+
+
+@app.command()
+def nearest(word: str, k: Count = 10, model: Model = None, as_json: AsJson = False) -> None:
+    """A word's neighbours."""
+    chosen, notes = _model_for([word], model)
+    console.answer_matches(as_json, chosen.nearest(word, k), word=chosen.look_up(word).label, notes=notes)
+
+
+@app.command()
+def similarity(a: str, b: str, model: Model = None, as_json: AsJson = False) -> None:
+    """The cosine of two words, and the contexts that they share."""
+    chosen, notes = _model_for([a, b], model)
+    score, shared = chosen.similarity(a, b), chosen.shared_contexts(a, b)
+    console.answer(
+        as_json,
+        {"score": score, "shared_contexts": shared, "notes": notes},
+        [f"{score:.3f}  {', '.join(shared)}".strip()],
+    )
+
+
+@app.command()
+def analogy(
+    plus: Annotated[list[str], typer.Option(help="Words to add.")],
+    minus: Annotated[list[str] | None, typer.Option(help="Words to subtract.")] = None,
+    raw: Annotated[
+        bool, typer.Option(help="As the classic recipe: unscaled vectors, and inputs may be answers.")
+    ] = False,
+    k: Count = 10,
+    model: Model = None,
+    as_json: AsJson = False,
+) -> None:
+    """The words closest to a sum, as in: --plus rey mujer --minus hombre"""
+    chosen, notes = _model_for([*plus, *(minus or [])], model)
+    console.answer_matches(as_json, chosen.analogy(plus, minus or [], k, raw=raw), notes=notes)
+
+
+@app.command()
+def axis(left: str, right: str, words: list[str], model: Model = None, as_json: AsJson = False) -> None:
+    """Place words on the line from LEFT (-1) to RIGHT (+1)."""
+    chosen, notes = _model_for([left, right, *words], model)
+    console.answer_matches(as_json, chosen.axis(left, right, words), notes=notes)
+
+
+@app.command("import")
+def import_vectors(file: Path, output: Output, as_json: AsJson = False) -> None:
+    """Make a model from word2vec, GloVe or fastText text vectors."""
+    console.train_and_save(lambda: WordModel.from_file(file), output, as_json)
+
+
+def spread_options(arguments: list[str]) -> list[str]:
+    """`--plus a b` as `--plus a --plus b`, which is the only form that the parser knows."""
+    spread: list[str] = []
+    option = None
+    for argument in arguments:
+        if argument.startswith("-"):
+            option = argument if argument in ("--plus", "--minus") else None
+        elif option and spread[-1] != option:
+            spread.append(option)
+        spread.append(argument)
+    return spread

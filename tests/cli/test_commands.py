@@ -1,0 +1,167 @@
+import csv
+import io
+import json
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+
+from embeddings.cli.main import main
+from embeddings.paths import ASSETS
+from embeddings.photos.grid import cross
+
+
+@pytest.fixture
+def run(monkeypatch, capfd, tmp_path):
+    """Run a command in an empty folder. With --json, returns the document; otherwise what was printed."""
+    monkeypatch.chdir(tmp_path)
+
+    def command(*arguments, status=0):
+        monkeypatch.setattr(sys, "argv", ["embeddings", *map(str, arguments)])
+        with pytest.raises(SystemExit) as end:
+            main()
+        printed = capfd.readouterr()
+        assert end.value.code == status, printed.err
+        return json.loads(printed.out) if "--json" in arguments and not status else printed
+
+    return command
+
+
+def test_words(run, comments):
+    comments[:400].to_csv("c.csv", index=False)
+    assert (
+        "Saved" in run("words", "train", "c.csv", "-o", "m", "--column", "comentario", "--dims", 12, "--window", 3).err
+    )
+    assert len(run("words", "nearest", "Pedido", "-k", 3, "--model", "m", "--json")["matches"]) == 3
+    assert (
+        round(run("words", "similarity", "bodega", "minimarket", "--model", "classic", "--json")["score"], 3) == 0.849
+    )
+    spread = run("words", "analogy", "--plus", "bodega", "aceite", "--minus", "arroz", "--model", "classic", "--json")
+    assert spread == run(
+        "words", "analogy", "--plus", "bodega", "--plus", "aceite", "--minus", "arroz", "--model", "classic", "--json"
+    )
+    assert "general Spanish model" in run("words", "nearest", "computadora").err
+    assert run("words", "axis", "frío", "calor", "fuego", "nieve").out.split()[1] == "nieve"
+    run("export", "m", "--format", "word2vec", "-o", "v.txt")
+    run("words", "import", "v.txt", "-o", "back.zip")
+    assert (
+        run("words", "nearest", "pedido", "--model", "back.zip").out
+        == run("words", "nearest", "pedido", "--model", "m").out
+    )
+
+
+def test_texts(run, comments, tmp_path):
+    assert run("texts", "compare", "llegó completo", "llegó incompleto", "--json")["verdict"] == "opposite"
+    classic = run(
+        "texts",
+        "compare",
+        "la bodega reclamo por el retraso",
+        "el minimarket reclamo por el retraso",
+        "--model",
+        "classic",
+        "--json",
+    )
+    assert round(classic["score"], 3) == 0.969
+    (tmp_path / "pairs.csv").write_text("a;b\nllegó;no llegó\nllegó tarde;Llego tarde\n", "cp1252")
+    assert [
+        each["verdict"] for each in run("texts", "compare", "--pairs", "pairs.csv", "--encoder", "fast", "--json")
+    ] == ["opposite", "same"]
+    part = comments[:200].copy()
+    part.loc[150:, "tema"], part.loc[1, "comentario"] = None, part["comentario"][0]
+    part.to_csv("c.csv", index=False)
+    fast = ("--encoder", "fast")
+    run("texts", "encode", "c.csv", "-o", "index", *fast)
+    assert run("texts", "search", "index", part["comentario"][9], "--json")["matches"][0]["row"] == 9
+    groups = run("texts", "group", "c.csv", "--groups", 4, "-o", "out.csv", *fast, "--json")["groups"]
+    assert len(groups) == 4 and (tmp_path / "out.csv").read_text("utf-8-sig").startswith("comentario,tema,group\n")
+    assert [0, 1] in run("texts", "duplicates", "index", "--json")["duplicates"]
+    assert all(run("texts", "suggest", "c.csv", "--category", "tema", *fast, "--json")["categories"][150:])
+
+
+def test_photos(run, shop_photos):
+    np.savetxt("cross.csv", cross(3, 3), delimiter=";")
+    np.savetxt("blank.csv", np.zeros(36))
+    photo = shop_photos / "naranja" / "1.jpg"
+    found = run("photos", "match", "cross.csv", photo, "blank.csv", "--json")
+    assert [(each["label"], each["model"]) for each in found[::2]] == [("aceite", "grids"), (None, "grids")] and found[
+        1
+    ]["model"] == "grocery"
+    assert "aceite 1.000" in run("photos", "match", "cross.csv", "--model", "classic").out
+    assert "100.0% of 12" in run("photos", "train", shop_photos, "-o", "m").err
+    assert run("photos", "find", "plátano", "--model", "m", "--json")["matches"][0]["photos"][0] == "naranja/0.jpg"
+
+
+def test_tables(run, sales, tmp_path):
+    sales[:300].to_csv("v.csv", sep=";", decimal=",", index=False)
+    inspected = run("tables", "inspect", "v.csv", "--json")
+    assert (inspected["rows"], [column["role"] for column in inspected["columns"]]) == (
+        300,
+        ["ignored", "category", "category", "number", "date", "category"],
+    )
+    assert "accuracy" in run("tables", "train", "v.csv", "--target", "compra", "-o", "m", "--drop", "canal").err
+    rows = list(csv.DictReader(io.StringIO(run("tables", "predict", "v.csv", "--model", "m").out)))
+    documents = run("tables", "predict", "v.csv", "--model", "m", "--json")
+    assert [row["prediction"] for row in rows] == [each["prediction"] for each in documents] and "," in rows[0]["monto"]
+    assert sum(documents[0]["probabilities"].values()) == pytest.approx(1)
+    assert len(run("tables", "compare", "v.csv", "--target", "monto", "--date", "alta", "--json")["models"]) == 6
+    assert len(run("tables", "nearest", "ciudad", "lima", "--model", "m", "--json")["matches"]) == 9
+    assert sum(map(len, run("tables", "clusters", "ciudad", "--model", "m", "--json")["clusters"])) == 10
+    run("export", "m", "--column", "ciudad", "-o", "ciudad.csv")
+    assert (tmp_path / "ciudad.csv").read_text("utf-8-sig").startswith("label,count,")
+    run("map", "m", "--column", "ciudad", "-o", "ciudad.png")
+    assert (tmp_path / "ciudad.png").read_bytes().startswith(b"\x89PNG")
+    run("tables", "train", "v.csv", "--target", "compra", "-o", "m", "--preset", "classic")
+    assert len(run("tables", "predict", ASSETS / "adult" / "adult.test.xz", "--json")) == 16281
+
+
+def test_hub(run, hub_server):
+    pushed = run("push", "photos/classic", "ana/cruces")
+    assert "holds: The names of 3 products" in pushed.err and "is private" in pushed.out
+    run("pull", "ana/cruces", "-o", "here", "--revision", pushed.out.split()[-1])
+    assert run("photos", "find", "arroz", "--model", "here", "--json")["matches"][0]["label"] == "arroz"
+    assert run("deploy", "ana/vecinas").out.strip().endswith("/spaces/ana/vecinas")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ("words nearest xkqzw", "unknown"),
+        ("words nearest arroz --model nada", "bundled models are"),
+        ("words train nada.txt -o m", "nada.txt"),
+        ("words train a.csv -o .", "left alone"),
+        ("words train a.csv -o m --preset nuevo", "Choose from: classic"),
+        ("texts compare solo", "two texts"),
+        ("texts compare a b --encoder otro", "accurate, fast"),
+        ("photos match a.csv", "36"),
+        ("tables train a.csv --target z -o m", "x, y"),
+        ("tables predict a.csv", "needs a column"),
+        ("tables predict a.csv -o a.csv", "not overwritten"),
+        ("export classic --format pdf -o v", "word2vec"),
+        ("pull sin-dueño", "owner/name"),
+    ],
+)
+def test_bad_input_exits_with_2_and_names_the_cause(run, tmp_path, arguments, cause):
+    (tmp_path / "a.csv").write_text("x,y\n1,2\n")
+    printed = run(*arguments.split(), status=2)
+    assert cause in printed.err and not printed.out
+
+
+@pytest.mark.parametrize("arguments", ["--help", "words nearest vodega"])
+def test_quick_commands_load_no_heavy_library(arguments):
+    done = subprocess.run(
+        [sys.executable, "-X", "importtime", "-m", "embeddings", *arguments.split()],
+        capture_output=True,
+        text=True,
+        check=True,
+    )
+    loaded = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
+    assert "numpy" in loaded and not loaded & {
+        "torch",
+        "xgboost",
+        "transformers",
+        "gradio",
+        "pandas",
+        "scipy",
+        "sklearn",
+    }
