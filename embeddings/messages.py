@@ -1,6 +1,6 @@
 """Every text that a user reads, in Spanish and English.
 
-The key "words.unknown" names the entry `unknown` in locales/words.toml.
+The key "words.no_words" names the entry `no_words` in locales/words.toml.
 """
 
 import tomllib
@@ -25,8 +25,7 @@ class Message:
     def say(self, language: str = "en") -> str:
         section, name = self.key.split(".")
         values = {
-            field: value.say(language) if isinstance(value, Message) else value
-            for field, value in self.values.items()
+            field: value.say(language) if isinstance(value, Message) else value for field, value in self.values.items()
         }
         return catalogue(section)[name][language].format(**values)
 

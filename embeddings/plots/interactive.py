@@ -71,9 +71,17 @@ def points(
             "color": [
                 COLOURS[numbers[i] % len(COLOURS)] if numbers[i] >= 0 else "rgba(130,140,155,0.35)" for i in order
             ],
-            "size": [9 if numbers[i] >= 0 and (i in labels or len(xy) < 200) else 5 for i in order],
+            "size": [
+                16
+                if symbols and symbols[i] != "circle"
+                else 9
+                if numbers[i] >= 0 and (i in labels or len(xy) < 200)
+                else 5
+                for i in order
+            ],
             "symbol": [symbols[i] for i in order] if symbols else "circle",
-            "line": {"width": 0},
+            "line": {"width": 1.5 if symbols else 0},
+            "opacity": 1,
         },
     }
     annotations = [

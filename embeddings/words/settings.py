@@ -18,7 +18,7 @@ class WordSettings:
     by_distance: bool = True  # nearer neighbours count for more
     thinning: float = 3e-4  # words above this share of the corpus are skipped now and then; 0 never
     discount: float | None = None  # from 0, plain counts, to 1, counts divided by what chance would give
-    power: float = 0.25  # a vector is its row of U·S^power
+    power: float | None = None  # a vector is its row of U·S^power
     pieces: float | None = None  # weight of the words that share runs of letters with a word; 0 none
     centre: bool = True  # take out what all words have in common
     random_state: int = 0
@@ -39,7 +39,8 @@ class WordSettings:
         return replace(
             self,
             dims=self.dims or min(100, max(5, round(tokens ** (1 / 3)))),
-            window=self.window or (2 if tokens < 200_000 else 5),
+            window=self.window or (3 if tokens < 200_000 else 5),
+            power=(0.75 if tokens < 200_000 else 0.25) if self.power is None else self.power,
             discount=discount if self.discount is None else self.discount,
             min_count=self.min_count or min_count,
             pieces=pieces if self.pieces is None else self.pieces,

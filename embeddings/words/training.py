@@ -33,7 +33,9 @@ def train(lines: Iterable[str | Sequence[str]], settings: WordSettings, device: 
     if not total:
         raise InputError("words.no_words")
     chosen = settings.sized_for(total)
-    assert chosen.dims and chosen.min_count and chosen.window and chosen.discount is not None
+    assert (
+        chosen.dims and chosen.min_count and chosen.window and chosen.discount is not None and chosen.power is not None
+    )
     corpus = accents.join_spellings(corpus, chosen.min_count)
     distinct, frequent = int((corpus.counts > 0).sum()), int((corpus.counts >= chosen.min_count).sum())
     if frequent < 3:

@@ -1,0 +1,4 @@
+from embeddings.ui.server import launch
+
+if __name__ == "__main__":
+    launch()

@@ -1,0 +1,120 @@
+"""The four jobs as stateless endpoints, for gradio_client, curl and MCP. Docstrings here are their documentation."""
+
+import base64
+import binascii
+from collections.abc import Iterator
+from contextlib import contextmanager
+from html import escape
+from typing import Any, Literal
+
+import gradio as gr
+
+from embeddings import loading
+from embeddings.errors import InputError
+from embeddings.files import limits
+from embeddings.ui.page import ready
+from embeddings.ui.photo_training import AUTO, suited_model
+from embeddings.ui.visit import Visit
+from embeddings.words import model_for
+
+MOST_NEIGHBOURS = 100
+
+
+@contextmanager
+def _checked(**texts: Any) -> Iterator[None]:
+    """Nothing checks an endpoint's arguments against its signature, so this does."""
+    ready.wait()
+    try:
+        for name, text in texts.items():
+            if not isinstance(text, str):
+                raise InputError("ui.not_text", name=name)
+            limits.check("text_chars", len(text))
+        yield
+    except InputError as error:
+        raise gr.Error(escape(str(error), quote=False), print_exception=False) from error
+
+
+def _one_of(name: str, value: Any, *choices: str) -> None:
+    if value not in choices:
+        raise InputError("core.choice", name=name, value=str(value)[:60], choices=", ".join(choices))
+
+
+def nearest_words(
+    word: str, k: int = 10, model: Literal["default", "general", "classic"] = "default"
+) -> dict[str, Any]:
+    """Find the Spanish words that are used most like a given one.
+
+    Args:
+        word: One word. Capitals, accents and small typos don't matter.
+        k: How many neighbours, from 1 to 100.
+        model: default (comments to a food distributor), general (mostly old novels) or classic.
+    """
+    with _checked(word=word):
+        _one_of("model", model, "default", "general", "classic")
+        if not isinstance(k, int) or not 1 <= k <= MOST_NEIGHBOURS:
+            raise InputError("core.range", name="k", value=k, least=1, most=MOST_NEIGHBOURS)
+        chosen, notes = model_for([word], Visit().words(model), loading.general_words)
+        matches = [{"label": match.label, "score": match.score} for match in chosen.nearest(word, k)]
+        return {"word": chosen.look_up(word).label, "matches": matches, "notes": [*map(str, notes)]}
+
+
+def compare_complaints(a: str, b: str, encoder: Literal["accurate", "fast"] = "accurate") -> dict[str, Any]:
+    """Tell whether two comments say the same, the opposite, or something different.
+
+    Args:
+        a: The first comment, in Spanish or English.
+        b: The second comment.
+        encoder: accurate, or fast, which is less often right.
+    """
+    with _checked(a=a, b=b, encoder=encoder):
+        from embeddings import texts
+
+        return texts.compare(a, b, encoder=encoder).as_dict()
+
+
+def match_photo(pixels: list[float] | None = None, picture: str = "") -> dict[str, Any]:
+    """Name the product in a 6x6 pattern or in a real photo. The label is null for "I don't know".
+
+    Args:
+        pixels: The 36 numbers of a 6x6 pattern, row by row.
+        picture: Or else an image file's bytes in base64.
+    """
+    with _checked():
+        from embeddings.photos import looks_like_grid
+
+        source: Any = pixels
+        if picture and isinstance(picture, str):
+            limits.check("upload_bytes", len(picture) * 3 / 4)
+            try:
+                source = base64.b64decode(picture.rpartition(",")[2])
+            except (binascii.Error, ValueError):
+                raise InputError("files.not_picture_data") from None
+        elif not isinstance(pixels, list) or len(pixels) not in (6, 36):
+            raise InputError("photos.not_a_grid")
+        name, model = suited_model(Visit(), AUTO, isinstance(source, list) or looks_like_grid(source))
+        return {"model": name, **model.match(source).as_dict()}
+
+
+def predict_income(record: dict[str, Any]) -> dict[str, Any]:
+    """Estimate whether someone in the 1994 US census earned over $50,000. For learning, not for deciding about people.
+
+    Args:
+        record: Any of age, education-num (1 to 16), occupation, workclass, hours-per-week, marital-status,
+            relationship, sex, race, native-country, capital-gain and capital-loss, with UCI Adult's values.
+    """
+    with _checked():
+        from embeddings.tables import adult, explain, one_row, predict_rows
+
+        if not isinstance(record, dict) or not all(
+            isinstance(value, str | int | float | None) for value in record.values()
+        ):
+            raise InputError("ui.not_a_record")
+        limits.check("text_chars", len(str(record)))
+        model = loading.bundled("tables")
+        row = one_row(model, adult.checked(record))
+        return predict_rows(model, row)[0].as_dict() | {"pushes": explain(model, row)}
+
+
+def build() -> None:
+    for endpoint in (nearest_words, compare_complaints, match_photo, predict_income):
+        gr.api(endpoint, api_name=endpoint.__name__, concurrency_limit=2)

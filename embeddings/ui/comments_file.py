@@ -1,0 +1,177 @@
+"""The Complaints tab's second part: work through a whole file of comments."""
+
+from typing import Any
+
+import gradio as gr
+
+from embeddings import files, maps, plots
+from embeddings.errors import InputError
+from embeddings.paths import EXAMPLES
+from embeddings.ui import html, uploads
+from embeddings.ui.page import Page, follow, required, shown
+from embeddings.ui.visit import OWNERS, Job, Visit
+
+ENCODERS = {"accurate": "complaints.accurate", "fast": "complaints.fast"}
+MOST_SHOWN = 15
+
+
+def look_at(visit: Visit, job: Job, path: str | None, *options: str) -> tuple[Any, ...]:
+    opened = files.open_texts(required(path), guess=True, **uploads.as_reading(options))
+    return uploads.preview(visit, opened), gr.update(choices=list(opened.cells.columns), value=opened.column)
+
+
+def encode(
+    visit: Visit, job: Job, path: str | None, column: str | None, encoder: str, *options: str
+) -> tuple[str, Any]:
+    from embeddings.texts import TextIndex
+
+    opened = files.open_texts(
+        required(path), column=column if files.is_table(path or "") else None, **uploads.as_reading(options)
+    )
+    index = TextIndex(encoder=encoder).fit(opened.texts, report=job.report)
+    visit.adopt(index)
+    visit.kept["comments"] = (index, opened.cells, {})
+    others = [name for name in opened.cells.columns if name != opened.column]
+    said = html.join(
+        html.heading(visit.say("complaints.encoded", texts=len(opened.texts))),
+        html.notes(visit, [*job.done(index.device_), *index.notes_]),
+    )
+    return said, gr.update(choices=others, value=None)
+
+
+def _work(visit: Visit) -> tuple[Any, Any, dict[str, Any]]:
+    """The index, the file's cells if it came from one, and the results so far."""
+    if "texts" not in visit.models and "texts" not in OWNERS:
+        raise InputError("complaints.encode_first")
+    index = visit.own_or_owners("texts")
+    if visit.kept.get("comments", [None])[0] is not index:
+        visit.kept["comments"] = (index, None, {})
+    return visit.kept["comments"]
+
+
+def search(visit: Visit, job: Job, query: str | None) -> str:
+    index = _work(visit)[0]
+    header = [visit.say(f"complaints.{name}") for name in ("comment", "likeness", "percentile", "row")]
+    rows = [(hit.label, f"{hit.score:.2f}", f"{hit.percentile:.1f}", hit.row + 1) for hit in index.search(query or "")]
+    return html.join(
+        html.table(header, rows),
+        html.hint(visit.say("complaints.percentile_means")),
+        html.notes(visit, index.notes_[:1]),
+    )
+
+
+def group(visit: Visit, job: Job, count: int) -> tuple[str, Any]:
+    index, _, results = _work(visit)
+    groups = results["groups"] = index.group(int(count) or None)
+    header = [visit.say(f"complaints.{name}") for name in ("group", "size", "typical")]
+    rows = [
+        (
+            html.tag("strong", each.name),
+            len(each.rows),
+            html.join(*(html.tag("div", text[:200]) for text in each.examples[:2])),
+        )
+        for each in groups
+    ]
+    sample, numbers = index.sample_of(groups, maps.MOST_POINTS["tsne"])
+    flat = maps.project(sample, "tsne", most=len(sample))
+    # Each group is named at its most typical comment, which the sample lists first.
+    labels = {numbers.index(number): each.name.split(",")[0] for number, each in enumerate(groups)}
+    said = html.hint(visit.say("complaints.map_shows", shown=len(sample), total=len(index.rows_)))
+    return html.join(html.table(header, rows), said), plots.points(
+        flat.points, flat.labels, labels=labels, colours=numbers
+    )
+
+
+def duplicates(visit: Visit, job: Job) -> str:
+    index, _, results = _work(visit)
+    sets = results["duplicates"] = index.duplicates(report=job.report)
+    texts = index.vectors_.labels
+    rows = [
+        (
+            len(each),
+            html.join(*(html.tag("div", text[:200]) for text in list(dict.fromkeys(texts[row] for row in each))[:3])),
+        )
+        for each in sets[:MOST_SHOWN]
+    ]
+    said = html.heading(visit.say("complaints.duplicates_found", sets=len(sets), rows=sum(map(len, sets))))
+    return html.join(
+        said,
+        rows and html.table([visit.say("complaints.size"), visit.say("complaints.comment")], rows) or None,
+    )
+
+
+def suggest(visit: Visit, job: Job, column: str | None) -> str:
+    index, cells, results = _work(visit)
+    if cells is None or column not in cells:
+        raise InputError("complaints.choose_category")
+    found = results["suggestions"] = index.suggest(cells[column].tolist())
+    rows = [row for row in zip(index.vectors_.labels, found.categories, found.confidence, strict=True) if row[1]][
+        :MOST_SHOWN
+    ]
+    header = [visit.say(f"complaints.{name}") for name in ("comment", "suggested", "sure")]
+    return html.join(html.notes(visit, [found.note]), rows and html.table(header, rows) or None)
+
+
+def download(visit: Visit, job: Job) -> tuple[str, Any]:
+    index, cells, results = _work(visit)
+    table = index.with_results(cells, **{"groups": results.get("groups") or index.group(), **results})
+    paths = [visit.path(f"comments.{suffix}") for suffix in ("xlsx", "csv")]
+    for path in paths:
+        files.write_table(table, path)
+    return html.hint(visit.say("complaints.downloaded")), shown(paths)
+
+
+def build(page: Page) -> None:
+    with page.more("complaints.file", "comments") as section:
+        page.text("complaints.file_intro", "v-hint")
+        path = page.field(gr.File, "complaints.upload", height=130, elem_id="comments-upload")
+        example = page.examples({"complaints.example_file": [str(EXAMPLES / "comentarios.csv")]}, [path])
+        options = uploads.reading_options(page, "comments-reading")
+        seen = page.result("comments-read")
+        with gr.Row():
+            column = page.field(gr.Dropdown, "complaints.column", choices=[], elem_id="comments-column")
+            encoder = page.add(
+                gr.Radio,
+                {"label": "complaints.encoder", "info": "complaints.file_encoder_info", "choices": ENCODERS},
+                value="accurate",
+                elem_id="comments-encoder",
+            )
+        (start,) = page.start_and_cancel("complaints.encode")
+        encoded = page.result("comments-encoded")
+        with gr.Tabs():
+            with page.add(gr.Tab, {"label": "complaints.search"}):
+                query = page.field(
+                    gr.Textbox,
+                    "complaints.query",
+                    value="pedido con retraso",
+                    submit_btn=True,
+                    elem_id="comments-query",
+                )
+                hits = page.result("comments-hits")
+            with page.add(gr.Tab, {"label": "complaints.groups"}):
+                count = page.field(gr.Slider, "complaints.group_count", minimum=0, maximum=60, step=1, value=0)
+                group_button = page.button("complaints.do_group")
+                groups, cloud = page.result("comments-groups"), page.plot("comments-map")
+            with page.add(gr.Tab, {"label": "complaints.duplicates"}):
+                duplicates_button = page.button("complaints.do_duplicates")
+                repeated = page.result("comments-duplicates")
+            with page.add(gr.Tab, {"label": "complaints.categories"}):
+                category = page.field(gr.Dropdown, "complaints.category", choices=[], elem_id="comments-category")
+                suggest_button = page.button("complaints.do_suggest")
+                suggested = page.result("comments-suggested")
+        download_button = page.button("complaints.download")
+        saved, file = page.result("comments-saved"), page.download("comments-file")
+    page.on_long(
+        [path.upload, *example, *uploads.changes(options)],
+        look_at,
+        [path, *options],
+        [seen, column],
+        queue="slow",
+    )
+    done = page.on_long([start.click], encode, [path, column, encoder, *options], [encoded, category])
+    page.on_long([query.submit, *follow(done)], search, [query], [hits], queue="encoders")
+    page.on_long([group_button.click], group, [count], [groups, cloud])
+    page.on_long([duplicates_button.click], duplicates, [], [repeated])
+    page.on_long([suggest_button.click], suggest, [category], [suggested])
+    page.on_long([download_button.click], download, [], [saved, file], queue="slow")
+    page.on_arrival["texts"] = {section: True}

@@ -1,0 +1,90 @@
+"""The Complaints tab: two texts."""
+
+from typing import Any
+
+import gradio as gr
+
+from embeddings.device import Report, quiet
+from embeddings.errors import InputError
+from embeddings.messages import Message, listed
+from embeddings.ui import comments_file, html, links
+from embeddings.ui.comments_file import ENCODERS
+from embeddings.ui.page import Page
+from embeddings.ui.visit import DEFAULT, MINE, Job, Visit
+
+OPENING = ("El pedido llegó completo", "El pedido llegó incompleto")
+EXAMPLES = {
+    "complaints.example_negation": ("Ya me devolvieron el dinero", "Todavía no me devuelven la plata"),
+    "complaints.example_double": ("La caja no estaba completa", "La caja vino incompleta"),
+    "complaints.example_chat": ("EL CAMION LLEGO TARDISIMO", "xq el camión se demoró tanto??"),
+    "complaints.example_roles": ("El vendedor le gritó al cliente", "El cliente le gritó al vendedor"),
+    "complaints.example_other": ("No llegó el pedido", "La factura tiene mal el precio"),
+}
+
+
+def _compare(visit: Visit, a: str, b: str, encoder: str, report: Report = quiet) -> str:
+    from embeddings import texts
+
+    result = texts.compare(a, b, encoder=encoder, report=report)
+    scores = [(visit.say(ENCODERS[encoder]), result.score, f"{result.score:.3f}")]
+    words = visit.words(MINE if "words" in visit.models else DEFAULT)
+    notes = list(result.notes)
+    try:
+        mean = texts.likeness(a, b, words)
+        scores.append((visit.say("complaints.mean_of_words"), mean, f"{mean:.3f}"))
+    except InputError as error:
+        notes.append(Message("complaints.no_mean", cause=error.message))
+    known, unknown = words.read(f"{a}\n{b}")
+    used = listed(list(dict.fromkeys(found.label for found in known)), 30)
+    sure = visit.say(
+        "complaints.confidence", confidence=html.chance(result.confidence, 0), encoder=Message(ENCODERS[encoder])
+    )
+    return html.join(
+        html.headline(visit.say(f"texts.{result.verdict}"), sure, result.verdict),
+        html.notes(visit, notes),
+        *(html.marked(text, spans) for text, spans in zip((a, b), result.deciding, strict=True)),
+        html.heading(visit.say("complaints.likeness")),
+        html.bars(scores),
+        html.hint(
+            visit.say(
+                "complaints.words_used",
+                used=used or "—",
+                unknown=listed(list(dict.fromkeys(unknown)), 30) or "—",
+            )
+        ),
+    )
+
+
+def compare(visit: Visit, job: Job, a: str | None, b: str | None, encoder: str) -> str:
+    return _compare(visit, a or "", b or "", encoder, job.report)
+
+
+def opening(visit: Visit, a: str | None, b: str | None, encoder: str) -> str:
+    """The worked example never waits for a download."""
+    return _compare(visit, a or "", b or "", "fast" if (a, b) == OPENING else encoder)
+
+
+def build(page: Page) -> None:
+    page.text("complaints.intro")
+    with gr.Row():
+        with gr.Column():
+            a, b = (
+                page.field(gr.Textbox, f"complaints.{name}", value=text, max_lines=6, elem_id=f"text-{name}")
+                for name, text in zip("ab", OPENING, strict=True)
+            )
+            clicked = page.examples(EXAMPLES, [a, b])
+            encoder = page.add(
+                gr.Radio,
+                {"label": "complaints.encoder", "info": "complaints.encoder_info", "choices": ENCODERS},
+                value="accurate",
+                elem_id="encoder",
+            )
+            go = page.button("complaints.go", primary=True)
+        with gr.Column():
+            result = page.result("complaints-result")
+    page.text("complaints.meaning", "v-hint")
+    links.share_button(page, "complaints", a=a, b=b, encoder=encoder)
+    comments_file.build(page)
+    asked: list[Any] = [go.click, a.submit, b.submit, encoder.input, *clicked]
+    page.on_long(asked, compare, [a, b, encoder], [result], queue="encoders")
+    page.on([], opening, [a, b, encoder], [result], opening=True)

@@ -1,0 +1,49 @@
+"""Borrow ZeroGPU's card for one heavy step. Anywhere else, steps simply run on the machine's own device."""
+
+import math
+from collections.abc import Iterator
+from typing import Any
+
+import gradio as gr
+import spaces
+
+from embeddings import device as devices
+from embeddings.device import Lender, Step
+from embeddings.errors import InputError
+from embeddings.messages import Message
+
+# The client asks for 1.5 times this, out of the 120 seconds a day that an anonymous visitor has.
+MOST_SECONDS = 60
+
+
+def _duration(step: Step, seconds: float) -> int:
+    return min(MOST_SECONDS, math.ceil(seconds))
+
+
+@spaces.GPU(duration=_duration)
+def _on_gpu(step: Step, seconds: float) -> Iterator[Any]:
+    import torch
+
+    try:
+        yield from devices.run_on(step, "cuda" if torch.cuda.is_available() else "cpu")
+    except InputError as error:
+        # Raised here, it would reach the visitor without its text.
+        yield error
+
+
+def lender(notes: list[Message]) -> Lender | None:
+    """On ZeroGPU, a way to run steps there that carries on with the CPU, and adds a note, once it is refused."""
+
+    def borrow(step: Step, seconds: float) -> Iterator[Any]:
+        if not notes:
+            try:
+                for event in _on_gpu(step, seconds):
+                    if isinstance(event, InputError):
+                        raise event
+                    yield event
+                return
+            except gr.Error as error:
+                notes.append(Message("ui.no_quota" if "quota" in error.title else "ui.no_gpu"))
+        yield from devices.run_on(step, "cpu")
+
+    return borrow if devices.on_zero_gpu() else None

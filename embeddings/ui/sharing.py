@@ -1,0 +1,82 @@
+"""Models that come from elsewhere: a visitor's zip or repository, and the owner's own."""
+
+import logging
+import os
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+from typing import Any
+
+import gradio as gr
+
+from embeddings import loading, storage
+from embeddings.errors import InputError
+from embeddings.messages import Message
+from embeddings.paths import PACKAGE
+from embeddings.ui.visit import OWNERS, Visit, slot_of
+
+# Shown to every visitor: why the owner's models are not the ones in use.
+START_NOTES: list[Message] = []
+TRIAL = "import sys, embeddings; embeddings.load(sys.argv[1])"
+
+
+def on_space() -> bool:
+    return bool(os.environ.get("SPACE_ID"))
+
+
+def token_of(signed_in: gr.OAuthToken | None) -> str | bool | None:
+    """None means this machine's own login, which on a Space would be the owner's."""
+    if signed_in and signed_in.token:
+        return signed_in.token
+    return False if on_space() else None
+
+
+def load_untrusted(path: str | Path) -> Any:
+    # XGBoost's reader is native code that a crafted file can crash, and a Space's crash is everyone's.
+    if on_space() and storage.BOOSTER in storage.read_files(path):
+        try:
+            crashed = (
+                subprocess.run(
+                    [sys.executable, "-c", TRIAL, path], cwd=PACKAGE.parent, capture_output=True, timeout=60
+                ).returncode
+                < 0
+            )
+        except subprocess.TimeoutExpired:
+            crashed = True
+        if crashed:
+            raise InputError("core.damaged", name=Path(path).name, cause=storage.BOOSTER)
+    return loading.load(path)
+
+
+def pull_into(visit: Visit, repo: str, revision: str | None = None, *, token: str | bool | None) -> str:
+    """Make a repository's model the visitor's own. Returns its slot."""
+    from embeddings import hub
+
+    # A cache of its own: the shared one would hand a private model to the next visitor who named it.
+    with tempfile.TemporaryDirectory() as cache:
+        # Anonymously first, which also tells whether a link to it would work for others.
+        try:
+            folder, public = hub.pull(repo, revision=revision or None, token=False, cache=cache), True
+        except InputError as error:
+            if token is False or error.key not in ("hub.no_repo", "hub.gated", "hub.bad_token"):
+                raise
+            folder, public = hub.pull(repo, revision=revision or None, token=token, cache=cache), False
+        slot = visit.adopt(load_untrusted(folder))
+    if public:
+        visit.public[slot] = f"{hub.repo_id(repo)}@{folder.name}"
+    return slot
+
+
+def load_owners_models() -> None:
+    """EMBEDDINGS_MODELS lists repositories, each as owner/name or owner/name@revision."""
+    for entry in os.environ.get("EMBEDDINGS_MODELS", "").replace(",", " ").split():
+        from embeddings import hub
+
+        repo, _, revision = entry.partition("@")
+        try:
+            model = loading.load(hub.pull(repo, revision=revision or None))
+            OWNERS[slot_of(model)] = model
+        except InputError as error:
+            START_NOTES.append(Message("hub.start_failed", cause=error.message))
+            logging.getLogger(__name__).warning("%s", START_NOTES[-1])

@@ -1,0 +1,99 @@
+"""Start the real app, and use it as a visitor would."""
+
+import os
+import re
+import socket
+import subprocess
+import sys
+import time
+
+from playwright.sync_api import expect
+
+from embeddings.paths import ROOT
+
+
+class App:
+    def __init__(self, scratch, folder=ROOT, command=("app.py",), **variables):
+        with socket.socket() as probe:
+            probe.bind(("127.0.0.1", 0))
+            self.port = probe.getsockname()[1]
+        self.url, self.log = f"http://127.0.0.1:{self.port}/", scratch / "app.log"
+        variables |= {"GRADIO_SERVER_PORT": str(self.port), "GRADIO_TEMP_DIR": str(scratch / "gradio")}
+        with self.log.open("w") as log:
+            self.process = subprocess.Popen(
+                [sys.executable, *command], cwd=folder, env=os.environ | variables, stdout=log, stderr=log
+            )
+
+    def __enter__(self):
+        for _ in range(1200):
+            assert self.process.poll() is None, self.log.read_text()
+            with socket.socket() as probe:
+                if probe.connect_ex(("127.0.0.1", self.port)) == 0:
+                    return self
+            time.sleep(0.1)
+        raise TimeoutError(self.log.read_text())
+
+    def __exit__(self, *error):
+        self.process.kill()
+        self.process.wait()
+        assert "Traceback" not in self.log.read_text(), self.log.read_text()[-3000:]
+
+
+class Visitor:
+    def __init__(self, browser, url, locale="en-US", cookies=(), **options):
+        context = browser.new_context(locale=locale, **options)
+        context.add_cookies(cookies)
+        self.page, self.problems = context.new_page(), []
+        self.page.on("pageerror", lambda error: self.problems.append(error.message))
+        context.route(lambda address: not address.startswith("http://127.0.0.1"), self._refuse)
+        self.page.goto(url)
+        self.page.wait_for_selector("body[data-language]", timeout=90_000)
+
+    def _refuse(self, route):
+        self.problems.append(route.request.url)
+        route.abort()
+
+    def __getitem__(self, name):
+        return self.page.locator(f"#{name}")
+
+    def sees(self, name, text):
+        expect(self[name]).to_contain_text(text)
+
+    def tab(self, label):
+        self.page.get_by_role("tab", name=label, exact=True).click()
+
+    def click(self, label):
+        self.page.get_by_role("button", name=label, exact=True).locator("visible=true").click()
+
+    def unfold(self, name):
+        self[name].locator("> button").click()
+
+    def field(self, name):
+        return self[name].locator("input, textarea").first
+
+    def type(self, name, text, enter=False):
+        self.field(name).fill(text)
+        if enter:
+            self.field(name).press("Enter")
+
+    def choose(self, name, option):
+        self.field(name).click()
+        self.page.get_by_role("option", name=option, exact=True).click()
+
+    def upload(self, name, *paths):
+        clear = self[name].get_by_label("Clear")
+        if clear.count():
+            clear.click()
+        self[name].locator("input[type=file]").set_input_files(paths)
+        expect(self[name].locator(".file-preview")).to_be_visible()
+
+    def download(self, name, path):
+        with self.page.expect_download() as started:
+            self[name].locator("a[download]").first.click(timeout=90_000)
+        started.value.save_as(path)
+        return path
+
+    def link(self, tab):
+        self[f"{tab}-share"].click()
+        expect(self.field(f"{tab}-link")).to_have_value(re.compile("^http"))
+        return self.field(f"{tab}-link").input_value()

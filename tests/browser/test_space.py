@@ -1,0 +1,164 @@
+"""The files that `deploy` uploads, started as a ZeroGPU Space with sign-in, between stand-ins on loopback."""
+
+import base64
+import hashlib
+import json
+import re
+import time
+from types import SimpleNamespace
+
+import pytest
+from huggingface_hub import constants
+from itsdangerous import TimestampSigner
+from playwright.sync_api import expect
+
+from embeddings import hub, storage
+from embeddings.paths import MODELS
+from tests.browser.driving import App
+from tests.stand_ins.hub import Hub
+from tests.stand_ins.scheduler import START_APP, Scheduler
+
+SECRET = "the-spaces-oauth-secret"
+
+
+@pytest.fixture(scope="module")
+def space(tmp_path_factory, models):
+    server, scheduler, folder = Hub(), Scheduler(), tmp_path_factory.mktemp("space")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(constants, "ENDPOINT", server.url)
+        hub.deploy("owner/vecinas", hardware="zero-a10g", token="hf_owner")
+    for name, content in server.repos["spaces", "owner/vecinas"].files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(content)
+    server.add("owner/secreto", storage.read_files(MODELS / "words" / "classic"), private=True)
+    server.add("ana/ventas", storage.read_files(models["tables"][0].save(folder / "ventas")))
+    variables = {
+        "SYSTEM": "spaces",
+        "SPACE_ID": "owner/vecinas",
+        "SPACES_ZERO_GPU": "true",
+        "SPACES_ZERO_DEVICE_API_URL": scheduler.url,
+        "OAUTH_CLIENT_ID": "vecinas",
+        "OAUTH_CLIENT_SECRET": SECRET,
+        "OAUTH_SCOPES": "contribute-repos",
+        "OPENID_PROVIDER_URL": server.url,
+        "HF_ENDPOINT": server.url,
+        "HF_TOKEN": "hf_owner",
+        "HF_HUB_CACHE": str(folder / "cache"),
+        "HF_HUB_DISABLE_XET": "1",
+        "EMBEDDINGS_MODELS": "owner/secreto, owner/missing",
+    }
+    with App(folder, folder, ("-c", START_APP), **variables) as app:
+        yield SimpleNamespace(url=app.url, hub=server, scheduler=scheduler)
+    server.stop()
+    scheduler.stop()
+
+
+@pytest.fixture
+def visit(space, open_page):
+    """A visitor to the Space; given a token, with the cookie that signing in leaves."""
+
+    def new_visitor(query="", token=None):
+        info = {"access_token": token, "scope": "contribute-repos", "expires_at": time.time() + 3600}
+        info["userinfo"] = {"name": "Ana", "preferred_username": "ana", "profile": "", "picture": ""}
+        signer = TimestampSigner(hashlib.sha256(f"{SECRET}-v4".encode()).hexdigest())
+        value = signer.sign(base64.b64encode(json.dumps({"oauth_info": info}).encode())).decode()
+        cookies = [{"name": "session", "value": value, "url": space.url}] if token else []
+        return open_page(space.url + query, cookies=cookies)
+
+    return new_visitor
+
+
+def train_words(visitor):
+    visitor.unfold("words-train")
+    visitor.type("words-paste", "la bodega pidió arroz\nla tienda pidió aceite")
+    visitor.click("Train")
+    visitor.sees("words-trained", "6 words")
+    visitor.tab("Models")
+
+
+def test_it_starts_from_the_owners_model_and_a_stranger_gets_nothing_of_the_owners(space, visit):
+    stranger = visit()
+    stranger.sees("notice", "could not be loaded")
+    stranger.sees("words-result", "mayorista0.91")
+    train_words(stranger)
+    space.hub.requests.clear()
+    stranger.type("models-target", "owner/robado")
+    stranger.click("Upload to the Hub")
+    stranger.sees("models-kept", "Sign in with Hugging Face")
+    stranger.type("models-source", "owner/secreto", enter=True)
+    stranger.sees("models-brought", "no repository owner/secreto that you can read")
+    assert {token for _, _, token in space.hub.requests} == {""}
+    assert not space.scheduler.asked_seconds and ("POST", "/startup-report", "") in space.scheduler.requests
+
+
+def test_a_visitor_pushes_as_herself_and_only_a_public_model_travels_in_a_link(space, visit):
+    ana = visit(token="hf_ana")
+    train_words(ana)
+    space.hub.requests.clear()
+    ana.type("models-target", "ana/privado")
+    ana.click("Upload to the Hub")
+    ana.sees("models-kept", "which is private")
+    ana.type("models-source", "ana/privado", enter=True)
+    ana.sees("models-brought", "Loaded: Words")
+    ana.tab("Words")
+    assert "privado" not in ana.link("words")
+    assert "hf_owner" not in {token for _, _, token in space.hub.requests}
+    ana.tab("Models")
+    ana.type("models-target", "ana/abierto")
+    ana.field("models-public").check()
+    ana.click("Upload to the Hub")
+    ana.sees("models-kept", "which is public")
+    ana.tab("Words")
+    ana["words-share"].click()
+    expect(ana.field("words-link")).to_have_value(re.compile("^http.*abierto"))
+    friend = visit("?" + ana.link("words").partition("?")[2])
+    friend.sees("words-result", "tienda")
+    visit("?repo=ana/privado").sees("notice", "no repository ana/privado")
+
+
+def test_a_pulled_table_model_answers_at_once(visit):
+    visitor = visit('?tab=income&repo=ana/ventas&record={"ciudad":"Iquitos"}')
+    visitor.sees("own-prediction", "ciudad = Iquitos")
+    expect(visitor["own-form"].get_by_label("ciudad")).to_have_value("Iquitos")
+
+
+def test_links_made_on_one_server_open_on_another(app, open_page, visit):
+    maker = open_page(app.url, locale="es-PE")
+    maker.type("word", "año")
+    links = {"words": maker.link("words")}
+    maker.tab("Reclamos")
+    maker.type("text-a", "llegó & pagué 100% #1")
+    maker["encoder"].get_by_label("Rápido").click()
+    links["complaints"] = maker.link("complaints")
+    maker.tab("Foto")
+    maker.click("Aceite")
+    maker.sees("photo-result", re.compile(r"^\s*aceite"))
+    links["photo"] = maker.link("photo")
+    maker.tab("Ingresos")
+    maker.click("Estudiante")
+    maker.sees("income-result", re.compile(r"^\s*<?1%"))
+    links["income"] = maker.link("income")
+    expected = {
+        "words": "Vecinas de «año»",
+        "complaints": "llegó & pagué 100% #1",
+        "photo": re.compile(r"^\s*aceite"),
+        "income": re.compile(r"^\s*<?1% de"),
+    }
+    for tab, link in links.items():
+        visit("?" + link.partition("?")[2]).sees(f"{tab}-result", expected[tab])
+
+
+def test_training_borrows_the_gpu_and_carries_on_without_it(space, visit, sales, tmp_path):
+    sales[:200].to_csv(tmp_path / "v.csv", index=False)
+    visitor = visit("?tab=income")
+    visitor.unfold("own")
+    visitor.upload("own-upload", tmp_path / "v.csv")
+    visitor.sees("own-roles", "ciudad")
+    visitor.click("Train on my table")
+    visitor.sees("own-trained", "Done in")
+    asked = space.scheduler.asked_seconds
+    assert len(asked) == 2 and sum(asked) <= 30 and "carried on" not in visitor["own-trained"].inner_text()
+    space.scheduler.has_quota = False
+    visitor.click("Train on my table")
+    visitor.sees("own-trained", "quota is used up, so the work carried on with the CPU")
+    assert len(asked) == 3
