@@ -19,7 +19,7 @@ DINO = Pretrained("facebook/dinov2-small", "ed25f3a31f01632728cabb09d1542f84ab7b
 SIZE = 224
 MEAN, SPREAD = (0.485, 0.456, 0.406), (0.229, 0.224, 0.225)
 # The last layer knows what a thing is; earlier ones keep the colour and print that tell two cartons apart.
-CLASS_TOKEN_LAYERS, MEAN_PATCH_LAYERS = (12, 10, 8), (12, 8, 4)
+CLASS_TOKEN_LAYERS, MEAN_PATCH_LAYERS = (12,), (12, 10, 2)
 DIMS = 384 * (len(CLASS_TOKEN_LAYERS) + len(MEAN_PATCH_LAYERS))
 PHOTOS_PER_BATCH = {"cpu": 4, "cuda": 128}
 # Decoded photos wait in memory this many at a time.
@@ -77,6 +77,8 @@ def _encode(folder: Path, photos: np.ndarray, device: str) -> Iterator[Any]:
         ).hidden_states
         parts = [network.layernorm(states[layer][:, 0]).float() for layer in CLASS_TOKEN_LAYERS]
         parts += [network.layernorm(states[layer][:, 1:]).float().mean(dim=1) for layer in MEAN_PATCH_LAYERS]
-        features[start : start + len(batch)] = torch.hstack(parts).cpu().numpy()
+        features[start : start + len(batch)] = (
+            torch.hstack([part / part.norm(dim=1, keepdim=True) for part in parts]).cpu().numpy()
+        )
         yield Progress((start + len(batch)) / len(photos), Message("photos.encoding"))
     yield features

@@ -10,14 +10,14 @@ from scipy.special import expit, log_softmax, softmax
 from embeddings.vectors import unit
 
 # The scatter within products is pulled this far towards a sphere, and further when there are few photos.
-SHRINKAGE = 0.1
+SHRINKAGE = 0.03
 FOLDS = 3
 # The first block of features, the last layer's class token, says best whether a photo is of something known.
 IDENTITY = slice(384)
 # An answer is given down to the familiarity that all but this share of held-out photos reach...
 REFUSED_SHARE = 0.03
 # ...kept in this range, since a few photos taken together say little about photos taken another day.
-THRESHOLDS = (0.45, 0.6)
+THRESHOLDS = (0.45, 0.65)
 
 
 @dataclass(frozen=True)
@@ -55,14 +55,14 @@ class Discriminant:
     def _fit(cls, features: np.ndarray, y: np.ndarray, products: int) -> Self:
         means = np.array([features[y == product].mean(axis=0) for product in range(products)])
         within = features - means[y]
-        # Layers differ in scale, so the sphere is sized layer by layer.
-        spread = (within**2).mean(axis=0).reshape(-1, 384).mean(axis=1).repeat(384) + 1e-3
-        shrinkage = max(SHRINKAGE, 100 / (100 + len(y)))
+        shrinkage = max(SHRINKAGE, 20 / (20 + len(y)))
         scatter = (1 - shrinkage) / len(y) * (within.T @ within)
-        scatter[np.diag_indices_from(scatter)] += shrinkage * spread
+        scatter[np.diag_indices_from(scatter)] += shrinkage * (within**2).mean() + 1e-7
         centre = means.mean(axis=0)
         weights = linalg.cho_solve(linalg.cho_factor(scatter, overwrite_a=True), (means - centre).T)
-        bias = -(((means + centre) / 2) * weights.T).sum(axis=1)
+        # Scored by angle, not distance: a photo from another shop points the right way, but less far.
+        weights /= np.sqrt(((means - centre) * weights.T).sum(axis=1).clip(1e-9))
+        bias = -centre @ weights
         return cls(weights, bias, unit(means[:, IDENTITY]), np.zeros(1))
 
     def logits(self, features: np.ndarray) -> np.ndarray:
@@ -83,4 +83,6 @@ def _honest_scale(logits: np.ndarray, y: np.ndarray) -> float:
     truth = 0.98 * np.eye(logits.shape[1])[y]
     runner_up = np.where(truth > 0, -np.inf, logits).argmax(axis=1)
     truth[np.arange(len(y)), runner_up] += 0.02
-    return float(min(np.geomspace(1e-5, 1, 60), key=lambda scale: -(truth * log_softmax(scale * logits, axis=1)).sum()))
+    return float(
+        min(np.geomspace(1e-3, 10, 60), key=lambda scale: -(truth * log_softmax(scale * logits, axis=1)).sum())
+    )

@@ -80,7 +80,7 @@ def points(
                 for i in order
             ],
             "symbol": [symbols[i] for i in order] if symbols else "circle",
-            "line": {"width": 1.5 if symbols else 0},
+            "line": {"width": 0},
             "opacity": 1,
         },
     }
@@ -95,6 +95,8 @@ def points(
             "arrowwidth": 1,
             "arrowhead": 0,
             "borderpad": 0,
+            # Over a cloud of dots, a label needs a backing.
+            "bgcolor": "rgba(255,255,255,0.88)" if len(xy) > 100 else "rgba(0,0,0,0)",
             "font": {"color": COLOURS[numbers[i] % len(COLOURS)] if numbers[i] >= 0 else INK},
         }
         for i, text, dx, dy in place_labels((xy - low) / size * (WIDTH, HEIGHT), labels)
@@ -109,7 +111,7 @@ def points(
 def place_labels(pixels: np.ndarray, labels: Mapping[int, str]) -> list[tuple[int, str, float, float]]:
     """Position, text and offset of each label that finds a free spot near its point."""
     placed, boxes = [], np.empty((0, 3))
-    rises = np.array([step * sign for step in (0.8, 1.8, 2.8, 3.8, 4.8) for sign in (1, -1)]) * LINE
+    rises = np.array([step * sign for step in (1, 2, 3, 4, 5) for sign in (1, -1)]) * LINE
     for position, label in list(labels.items())[:MOST_LABELS]:
         text = shortened(label)
         half = len(text) * LETTER / 2

@@ -21,15 +21,15 @@ STOP_WORDS = frozenset((
     "cada", "como", "con", "cual", "cuando", "de", "del", "desde", "donde", "dos", "e", "el", "ella", "ellos", "en",
     "entre", "era", "es", "esa", "ese", "eso", "esta", "estaba", "estamos", "estan", "estar", "este", "esto", "estos",
     "estoy", "favor", "fue", "gracias", "ha", "hace", "hacer", "han", "hasta", "hay", "he", "hemos", "hola", "la",
-    "las", "le", "les", "lleva", "lo", "los", "mas", "me", "mi", "mis", "mucho", "muy", "ni", "nos", "nuestra",
-    "nuestro", "o", "otra", "otro", "para", "pero", "por", "porque", "puede", "pueden", "q", "que", "se", "ser", "si",
-    "siempre", "sido", "sobre", "solo", "son", "su", "sus", "tambien", "tan", "te", "tengo", "tiene", "tienen",
-    "toda", "todas", "todo", "todos", "tres", "tu", "u", "un", "una", "unas", "uno", "unos", "usted", "ustedes", "va",
-    "van", "vez", "x", "xq", "y", "ya", "yo", "an", "and", "are", "as", "at", "be", "but", "by", "for", "from", "had",
-    "has", "have", "i", "in", "is", "it", "my", "of", "on", "or", "so", "that", "the", "this", "to", "was", "we",
-    "were", "with", "you",
+    "las", "le", "les", "lleva", "lo", "los", "mas", "me", "mi", "mis", "mismo", "nada", "mucho", "muy", "ni", "nos",
+    "nuestra", "nuestro", "o", "otra", "otro", "para", "pero", "por", "porque", "puede", "pueden", "q", "que", "se",
+    "ser", "si", "siempre", "sido", "sobre", "solo", "son", "su", "sus", "tambien", "tan", "te", "tengo", "tiene",
+    "tienen", "toda", "todas", "todo", "todos", "tres", "tu", "u", "un", "una", "unas", "uno", "unos", "usted",
+    "ustedes", "va", "van", "vez", "x", "xq", "y", "ya", "yo", "an", "and", "are", "as", "at", "be", "but", "by",
+    "for", "from", "had", "has", "have", "i", "in", "is", "it", "my", "of", "on", "or", "so", "that", "the", "this",
+    "to", "was", "we", "were", "with", "you",
 ))  # fmt: skip
-NEEDS_A_NEXT_WORD = frozenset(("no", "sin", "not", "nunca", "nadie"))
+NEEDS_A_NEXT_WORD = frozenset(("no", "sin", "not", "nunca", "nadie", "ningun", "ninguna"))
 
 
 @dataclass(frozen=True)

@@ -25,7 +25,9 @@ SET_LANGUAGE = "(code) => { document.documentElement.lang = document.body.datase
 
 
 def build() -> gr.Blocks:
-    with gr.Blocks(title="Vecinas", analytics_enabled=False, delete_cache=(600, VISIT_SECONDS)) as blocks:
+    with gr.Blocks(
+        title="Vecinas", fill_width=True, analytics_enabled=False, delete_cache=(600, VISIT_SECONDS)
+    ) as blocks:
         page = Page()
         with gr.Row(elem_id="header"):
             page.text("ui.title", "v-title")

@@ -72,7 +72,7 @@ def preview(visit: Visit, opened: Any) -> str:
     return html.join(
         html.heading(size),
         html.notes(visit, opened.notes),
-        html.table(list(corner.columns), corner.to_numpy().tolist()),
+        html.tag("div", html.table(list(corner.columns), corner.to_numpy().tolist()), "v-preview"),
     )
 
 

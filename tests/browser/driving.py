@@ -40,17 +40,19 @@ class App:
 
 
 class Visitor:
-    def __init__(self, browser, url, locale="en-US", cookies=(), **options):
+    def __init__(self, browser, url, locale="en-US", cookies=(), on_space=False, **options):
         context = browser.new_context(locale=locale, **options)
         context.add_cookies(cookies)
-        self.page, self.problems = context.new_page(), []
+        self.page, self.problems, self.on_space = context.new_page(), [], on_space
         self.page.on("pageerror", lambda error: self.problems.append(error.message))
         context.route(lambda address: not address.startswith("http://127.0.0.1"), self._refuse)
         self.page.goto(url)
         self.page.wait_for_selector("body[data-language]", timeout=90_000)
 
     def _refuse(self, route):
-        self.problems.append(route.request.url)
+        # On a Space, Gradio itself asks for the Hub's header and its font.
+        if not self.on_space:
+            self.problems.append(route.request.url)
         route.abort()
 
     def __getitem__(self, name):
@@ -58,6 +60,7 @@ class Visitor:
 
     def sees(self, name, text):
         expect(self[name]).to_contain_text(text)
+        expect(self[name]).to_be_visible()
 
     def tab(self, label):
         self.page.get_by_role("tab", name=label, exact=True).click()

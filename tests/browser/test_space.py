@@ -63,7 +63,7 @@ def visit(space, open_page):
         signer = TimestampSigner(hashlib.sha256(f"{SECRET}-v4".encode()).hexdigest())
         value = signer.sign(base64.b64encode(json.dumps({"oauth_info": info}).encode())).decode()
         cookies = [{"name": "session", "value": value, "url": space.url}] if token else []
-        return open_page(space.url + query, cookies=cookies)
+        return open_page(space.url + query, cookies=cookies, on_space=True)
 
     return new_visitor
 

@@ -1,0 +1,168 @@
+"""The default table model beside CatBoost's defaults: python -m benchmarks.tables [peers] [network] [scale]"""
+
+import numpy as np
+import pandas as pd
+from sklearn.metrics import accuracy_score, log_loss, root_mean_squared_error
+from sklearn.model_selection import train_test_split
+
+from benchmarks.measuring import DATA, alone, run, show, timed
+from embeddings import files, load, presets
+from embeddings.tables import EmbeddingClassifier, EmbeddingRegressor, adult
+
+# name: target, columns left out for both sides, whether it is a regression
+TABLES = {
+    "amazon_employee_access": ("ACTION", [], False),
+    "employee_salaries": ("current_annual_salary", ["date_first_hired"], True),
+    "telco_churn": ("Churn", ["customerID"], False),
+    "diamonds": ("price", [], True),
+    "midwest_survey": ("Census_Region", [], False),
+}
+
+
+def splits(name):
+    """Three times: training rows, test rows, and their targets."""
+    if name == "adult":
+        X, is_test = adult.official_split()
+        y = X.pop(adult.TARGET)
+        return [(X[~is_test], X[is_test], y[~is_test], y[is_test])] * 3
+    target, left_out, _ = TABLES[name]
+    X = files.read_table(DATA / "tables" / f"{name}.csv").drop(columns=left_out).dropna(subset=target)
+    y = X.pop(target)
+    if name == "amazon_employee_access":
+        X = X.astype("category")
+    return [train_test_split(X, y, test_size=0.2, random_state=seed) for seed in range(3)]
+
+
+def scores(model, X, y, regression):
+    if regression:
+        return root_mean_squared_error(y, model.predict(X)), np.nan
+    return log_loss(y, model.predict_proba(X), labels=model.classes_), accuracy_score(y, model.predict(X).ravel())
+
+
+def catboost(X, X_test, y, y_test, seed, regression):
+    from catboost import CatBoostClassifier, CatBoostRegressor
+
+    categories = [name for name in X if not pd.api.types.is_numeric_dtype(X[name])]
+    X, X_test = (
+        part.assign(**{c: part[c].astype(object).fillna("?").astype(str) for c in categories}) for part in (X, X_test)
+    )
+    model = (CatBoostRegressor if regression else CatBoostClassifier)(
+        random_seed=seed, verbose=0, allow_writing_files=False
+    )
+    _, seconds = timed(model.fit, X, y, cat_features=categories)
+    return *scores(model, X_test, y_test, regression), seconds
+
+
+def ours(X, X_test, y, y_test, seed, regression, **params):
+    model = (EmbeddingRegressor if regression else EmbeddingClassifier)(
+        **{"random_state": seed, "device": "cpu", **params}
+    )
+    _, seconds = timed(model.fit, X, y)
+    return *scores(model, X_test, y_test, regression), seconds
+
+
+def warm_up():
+    """Importing torch is not fitting; CatBoost's import is not timed either."""
+    X, y = synthetic(200)
+    EmbeddingClassifier().fit(X, y)
+
+
+def peers():
+    warm_up()
+    show("Table", "Loss", "CatBoost", "Ratio", "Accuracy", "CatBoost", "Seconds", "CatBoost", "Faster")
+    ratios = []
+    for name in ("adult", *TABLES):
+        regression = name in TABLES and TABLES[name][2]
+        runs = [[fit(*split, seed, regression) for fit in (ours, catboost)] for seed, split in enumerate(splits(name))]
+        (loss, accuracy, seconds), (peer_loss, peer_accuracy, peer_seconds) = np.mean(runs, axis=0)
+        ratios.append((loss / peer_loss, peer_seconds / seconds))
+        show(
+            name,
+            loss,
+            peer_loss,
+            ratios[-1][0],
+            accuracy,
+            peer_accuracy,
+            seconds,
+            peer_seconds,
+            ratios[-1][1],
+        )
+    show("Geometric mean of the loss ratio, and of the speed-up", *np.exp(np.log(ratios).mean(axis=0)))
+
+
+def data_loader_loop(X, y):
+    """The classic network as tutorials train it: a Dataset of single rows under a DataLoader."""
+    import torch
+    from torch import nn
+
+    codes = np.column_stack([pd.factorize(X[name])[0] for name in adult.CATEGORIES])
+    numbers = ((X[adult.NUMBERS] - X[adult.NUMBERS].mean()) / X[adult.NUMBERS].std()).to_numpy(np.float32)
+    rows = torch.utils.data.TensorDataset(*map(torch.tensor, (codes, numbers, (y == ">50K").to_numpy(np.float32))))
+    tables = nn.ModuleList(nn.Embedding(size, min(50, size // 2)) for size in codes.max(axis=0) + 1)
+    width = sum(table.embedding_dim for table in tables) + numbers.shape[1]
+    dense = nn.Sequential(
+        nn.Linear(width, 80), nn.ReLU(), nn.Dropout(0.17), nn.Linear(80, 40), nn.ReLU(), nn.Linear(40, 1)
+    )
+    optimiser = torch.optim.Adam([*tables.parameters(), *dense.parameters()])
+    # No workers: on two cores they make it slower.
+    loader = torch.utils.data.DataLoader(rows, batch_size=500, shuffle=True)
+    for _ in range(100):
+        for batch_codes, batch_numbers, batch_y in loader:
+            joined = torch.hstack([*(table(batch_codes[:, i]) for i, table in enumerate(tables)), batch_numbers])
+            optimiser.zero_grad()
+            nn.functional.binary_cross_entropy_with_logits(dense(joined)[:, 0], batch_y).backward()
+            optimiser.step()
+
+
+def network():
+    warm_up()
+    X, is_test = adult.classic_split()
+    y = X.pop(adult.TARGET)
+    _, loop = timed(data_loader_loop, X[~is_test], y[~is_test])
+    show("Network", "Accuracy", "Seconds", "Faster")
+    show("Classic, per-row DataLoader", "", loop, 1)
+    _, accuracy, seconds = ours(
+        X[~is_test], X[is_test], y[~is_test], y[is_test], 43, False, **presets.TABLES["classic_network"]
+    )
+    show("Classic, sliced tensors (classic split)", accuracy, seconds, loop / seconds)
+    runs = [ours(*split, seed, False, model="network") for seed, split in enumerate(splits("adult"))]
+    _, accuracy, seconds = np.mean(runs, axis=0)
+    show("Default network alone (official split)", accuracy, seconds, loop / seconds)
+
+
+def synthetic(rows):
+    """Sales with a customer column of a tenth as many values as rows."""
+    random = np.random.default_rng(0)
+    sizes = {"customer": max(2, rows // 10), "product": 2000, "city": 60, "channel": 4}
+    codes = {name: random.integers(size, size=rows) for name, size in sizes.items()}
+    numbers = {f"amount{i}": random.normal(size=rows) for i in range(4)}
+    odds = (
+        sum(random.normal(size=size)[codes[name]] for name, size in sizes.items())
+        + numbers["amount0"] * numbers["amount1"]
+    )
+    X = pd.DataFrame({name: f"{name}-" + pd.Series(values).astype(str) for name, values in codes.items()} | numbers)
+    return X, random.logistic(size=rows) < odds
+
+
+def fit_synthetic(rows):
+    warm_up()
+    X, y = synthetic(rows)
+    model, seconds = timed(EmbeddingClassifier(device="cpu").fit, X, y)
+    return seconds, one_prediction(model, X)
+
+
+def one_prediction(model, X):
+    """Median milliseconds."""
+    return 1000 * np.median([timed(model.predict_proba, X.iloc[[row]])[1] for row in range(100)])
+
+
+def scale():
+    show("Rows", "Seconds", "Peak GB", "One prediction, ms")
+    for rows in (100_000, 1_000_000):
+        (seconds, milliseconds), peak = alone(fit_synthetic, rows)
+        show(rows, seconds, peak, milliseconds)
+    show("Bundled Adult model", "", "", one_prediction(load("adult"), adult.official_split()[0]))
+
+
+if __name__ == "__main__":
+    run(peers=peers, network=network, scale=scale)

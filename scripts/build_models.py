@@ -1,0 +1,26 @@
+"""Rebuild the bundled models: python -m scripts.build_models [STEP...]
+
+Needs EMBEDDINGS_DATA (see docs/architecture.md). Later steps use what earlier ones made.
+"""
+
+import sys
+
+from scripts import fast_encoder, photo_models, table_models, verdict_accurate, word_models
+
+STEPS = {
+    "words-classic": word_models.classic,
+    "words-comments": word_models.comments,
+    "words-general": word_models.general,
+    "texts-fast": fast_encoder.build,
+    "texts-verdict": verdict_accurate.build,
+    "photos-classic": photo_models.classic,
+    "photos-grids": photo_models.grids,
+    "photos-grocery": photo_models.grocery,
+    "tables-adult": table_models.default,
+    "tables-classic": table_models.classic,
+}
+
+if __name__ == "__main__":
+    for name in sys.argv[1:] or STEPS:
+        print(name, flush=True)
+        STEPS[name]()

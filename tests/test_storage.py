@@ -1,0 +1,115 @@
+import json
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from embeddings import InputError, cards, load, storage
+from embeddings.paths import ASSETS
+from embeddings.photos.grid import cross
+
+FORMAT_1 = Path(__file__).parent / "format_1"
+
+
+@pytest.mark.parametrize("name", ["model", "model.zip"])
+def test_a_saved_model_answers_the_same_and_saves_the_same(each_model, tmp_path, name):
+    model, ask = each_model
+    loaded = load(model.save(tmp_path / name))
+    assert ask(loaded) == ask(model)
+    first, second = storage.read_files(tmp_path / name), storage.read_files(loaded.save(tmp_path / "again"))
+    assert [name for name in first if first[name] != second[name]] == []
+
+
+@settings(max_examples=25, derandomize=True, deadline=None)
+@given(st.lists(st.text(), min_size=1, max_size=6), st.integers(1, 5))
+def test_any_labels_and_a_transposed_array_survive(tmp_path_factory, labels, dims):
+    matrix = np.arange(len(labels) * dims, dtype=np.float32).reshape(dims, -1).T
+    path = storage.save(storage.Stored("words", {}, {}, {"m": matrix}, {"m": labels}), "", tmp_path_factory.mktemp("m"))
+    stored = storage.load(path)
+    assert stored.labels == {"m": labels} and (stored.arrays["m"] == matrix).all()
+
+
+def test_only_a_model_is_ever_replaced(tmp_path):
+    model = load("classic")
+    model.save(model.save(tmp_path / "model"))
+    (tmp_path / "model" / "notes.txt").write_text("mine")
+    (tmp_path / "photos.zip").write_text("mine")
+    for taken in ("model", "photos.zip", "."):
+        with pytest.raises(InputError, match="left alone"):
+            model.save(tmp_path / taken)
+    assert (tmp_path / "model" / "notes.txt").read_text() == (tmp_path / "photos.zip").read_text() == "mine"
+
+
+@pytest.mark.parametrize("dies_at", ["os.fsync", "os.rename:1", "os.rename:2"])
+def test_a_process_killed_while_saving_leaves_the_earlier_model(tmp_path, dies_at):
+    load("classic").save(tmp_path / "model")
+    call, _, nth = dies_at.partition(":")
+    code = f"""
+import os, embeddings
+real, calls = {call}, []
+{call} = lambda *args: os._exit(9) if calls.append(1) or len(calls) == {nth or 1} else real(*args)
+embeddings.load("comments").save({str(tmp_path / "model")!r})
+"""
+    assert subprocess.run([sys.executable, "-c", code]).returncode == 9
+    assert len(load(tmp_path / "model").vectors_) == 41
+
+
+def test_each_damaged_file_is_named_as_damage(each_model, tmp_path):
+    folder = each_model[0].save(tmp_path / "model")
+    for path in (path for path in folder.iterdir() if path.name != storage.CARD):
+        whole = path.read_bytes()
+        path.write_bytes(whole[: len(whole) // 2])
+        with pytest.raises(InputError, match="damaged"):
+            load(folder)
+        path.write_bytes(whole)
+    labels = json.loads((folder / storage.LABELS).read_text("utf-8"))
+    (folder / storage.LABELS).write_text(json.dumps({name: found[1:] for name, found in labels.items()}))
+    with pytest.raises(InputError, match="damaged"):
+        load(folder)
+
+
+def test_newer_foreign_missing_and_mismatched_models_each_have_their_message(tmp_path):
+    config = load("classic").save(tmp_path / "model") / "config.json"
+    with pytest.raises(InputError, match="needs a model of photos"):
+        load(config.parent, "photos")
+    config.write_text('{"format": 2, "kind": "words"}')
+    with pytest.raises(InputError, match="Upgrade"):
+        load(config.parent)
+    config.write_text('{"model_type": "bert"}')
+    with pytest.raises(InputError, match="not a Vecinas model"):
+        load(config.parent)
+    with pytest.raises(InputError, match="pull it first"):
+        load("ana/clientes")
+
+
+def test_a_zip_of_the_folder_opens_too(tmp_path):
+    load("classic").save(tmp_path / "outer" / "mi modelo")
+    assert len(load(shutil.make_archive(tmp_path / "again", "zip", tmp_path / "outer")).vectors_) == 41
+
+
+def test_users_text_stays_text_in_a_card():
+    assert cards.plain("<img src=x> [a](http://b) | *c*\n# d") == r"&lt;img src=x&gt; \[a\](http\://b) \| \*c\* \# d"
+
+
+def test_format_1_still_opens():
+    """These folders are never regenerated: every later version has to open them and answer the same."""
+    expected = json.loads((FORMAT_1 / "answers.json").read_text("utf-8"))
+    assert load(FORMAT_1 / "words").similarity("arroz", "aceite") == pytest.approx(expected["words"], abs=1e-5)
+    hit = load(FORMAT_1 / "texts").search("pedido con retraso", 1)[0]
+    assert [hit.label, pytest.approx(hit.score, abs=1e-3)] == expected["texts"]
+    assert load(FORMAT_1 / "grids").match(cross(1, 1)).label == "arroz"
+    photos = load(FORMAT_1 / "photos")
+    assert photos.match(photos.catalogue_.picture(0)).matches[0].label == expected["photos"]
+    rows = pd.DataFrame(expected["rows"])
+    assert load(FORMAT_1 / "tables").predict_proba(rows)[:, 1] == pytest.approx(expected["tables"], abs=1e-5)
+
+
+def test_bundled_files_stay_small():
+    sizes = [path.stat().st_size for path in ASSETS.rglob("*") if path.is_file()]
+    assert max(sizes) < 9_000_000 and sum(sizes) < 40_000_000
