@@ -1,5 +1,6 @@
 """Pretrained encoders from the Hub, pinned to a revision, downloaded once and shared read-only."""
 
+import os
 import threading
 from dataclasses import dataclass
 from functools import cache
@@ -12,6 +13,9 @@ from embeddings.messages import Message
 
 # transformers changes torch's default dtype while it loads, so two loads must not overlap.
 _loading = threading.Lock()
+# ZeroGPU forks for each job; a worker that inherited the lock held would wait for ever.
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(before=_loading.acquire, after_in_parent=_loading.release, after_in_child=_loading.release)
 
 
 @dataclass(frozen=True)

@@ -61,6 +61,12 @@ def write_files(contents: dict[str, bytes], path: str | Path) -> Path:
                 os.fsync(file.fileno())
         if target.suffix.lower() == ".zip":
             Path(shutil.make_archive(str(folder), "zip", folder)).replace(target)
+        elif target == Path.cwd():  # renaming it would leave the user's shell in a deleted folder
+            for name in MODEL_FILES:
+                if name in contents:
+                    (folder / name).replace(target / name)
+                else:
+                    (target / name).unlink(missing_ok=True)
         else:
             _swap_in(folder, target)
     return Path(path)

@@ -56,7 +56,7 @@ def train(
     drop: Names = None,
     date: Date = None,
     preset: Preset = None,
-    seed: int | None = None,
+    seed: Annotated[int | None, typer.Option(min=0, max=2**31 - 1)] = None,
     device: Device = "auto",
     as_json: AsJson = False,
 ) -> None:
@@ -90,10 +90,12 @@ def predict(
     as_json: AsJson = False,
 ) -> None:
     """The file's own columns with predictions beside them, as CSV."""
-    from embeddings.tables import predict_rows, with_predictions
+    from embeddings.tables import open_for, predict_rows, with_predictions
 
     console.keep_input(output, file)
-    chosen, opened = loading.load_or_default(model, "tables"), _open(file, reading)
+    chosen = loading.load_or_default(model, "tables")
+    opened = open_for(chosen, file, **reading)
+    console.note(*opened.notes)
     predictions = predict_rows(chosen, opened.table)
     if as_json:
         console.answer(True, [row.as_dict(console.language()) for row in predictions], ())

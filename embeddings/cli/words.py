@@ -30,7 +30,7 @@ def train(
     dims: int | None = None,
     window: int | None = None,
     min_count: int | None = None,
-    seed: int = 0,
+    seed: Annotated[int, typer.Option(min=0)] = 0,
     preset: Preset = None,
     device: Device = "auto",
     as_json: AsJson = False,

@@ -53,6 +53,8 @@ def open_table(
         # Where commas mark decimals, spreadsheets separate with semicolons.
         usual_decimal="." if found.separator == "," else None,
     )
+    # Travels with the table, so that a model trained on it reads a lone "1.250" the same way later.
+    typed.table.attrs["conventions"] = {"number": typed.decimal, "date": typed.date_order}
     return Reading(typed.table, found.cells, found.notes + typed.notes, typed.decimal, typed.date_order)
 
 

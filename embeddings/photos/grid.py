@@ -32,7 +32,9 @@ def add_noise(grid: np.ndarray, deviation: float, seed: int = 0) -> np.ndarray:
 def _is_numbers(source: Any) -> bool:
     if isinstance(source, str | Path):
         return Path(source).suffix.lower() in NUMBER_FILES
-    return isinstance(source, np.ndarray | list | tuple) and (np.ndim(source) < 2 or np.size(source) <= 4 * SIDE**2)
+    if isinstance(source, np.ndarray):
+        return source.ndim < 2 or source.size <= 4 * SIDE**2
+    return isinstance(source, list | tuple)
 
 
 def as_image(source: Any, at_least: int) -> Image.Image:

@@ -1,6 +1,6 @@
 """Entity embeddings and XGBoost for any table."""
 
-from embeddings.tables.answers import explain, one_row, predict_rows, with_predictions
+from embeddings.tables.answers import explain, one_row, open_for, predict_rows, with_predictions
 from embeddings.tables.comparison import compare_models
 from embeddings.tables.estimators import EmbeddingClassifier, EmbeddingRegressor, EntityEmbedder, TableModel
 from embeddings.tables.roles import infer_roles
@@ -15,6 +15,7 @@ __all__ = [
     "explain",
     "infer_roles",
     "one_row",
+    "open_for",
     "predict_rows",
     "summary",
     "train_table",

@@ -1,7 +1,8 @@
 """Predictions as users take them away: beside their own columns, or with the reasons for one."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -12,6 +13,7 @@ from embeddings.errors import InputError
 from embeddings.messages import Message, listed
 from embeddings.tables.columns import TYPICAL_VALUES, Column, Encoded, encode, swap_column
 from embeddings.tables.estimators import EmbeddingClassifier, EntityEmbedder, TableModel
+from embeddings.tables.values import UNKNOWN
 
 
 @dataclass(frozen=True)
@@ -27,6 +29,26 @@ class Prediction:
             "note": self.note and self.note.say(language),
         }
         return {name: value for name, value in found.items() if value is not None}
+
+
+def open_for(model: TableModel, path: str | Path, **options: Any) -> "files.Reading":
+    """`files.open_table`, read as the model's own table was where a few rows are too few to tell."""
+    try:
+        opened = files.open_table(path, **options)
+    except InputError as error:
+        if error.key not in ("files.date_ambiguous", "files.decimal_ambiguous"):
+            raise
+        learnt = {column.role: column.convention for column in model.columns_ if column.convention}
+        usual = {"decimal": learnt.get("number"), "date_order": learnt.get("date")}
+        options |= {name: options.get(name) or way for name, way in usual.items()}
+        opened = files.open_table(path, **options)
+    # Alone in a file, a category such as "NA" or "no aplica" looks like a blank.
+    table, cells = model.as_table(opened.table).copy(), model.as_table(opened.cells)
+    for column in model.categories_:
+        assert column.levels
+        is_known = column.levels.number(cells[column.name]) != UNKNOWN
+        table[column.name] = cells[column.name].astype(object).where(is_known, table[column.name].astype(object))
+    return replace(opened, table=table)
 
 
 def predict_rows(model: TableModel, table: pd.DataFrame) -> list[Prediction]:

@@ -43,19 +43,16 @@ class Blend:
     device: str = "cpu"
 
     def predict(self, rows: Encoded) -> np.ndarray:
-        total = np.zeros((len(rows), self.target.outputs))
-        if self.network_share > 0:
-            total += self.network_share * self.by_network(rows)
-        if self.network_share < 1:
-            assert self.booster and self.inputs
-            total += (1 - self.network_share) * boosting.predict(self.booster, self.inputs.matrix(rows))
-        return total
+        if self.network_share == 1:
+            return self.by_network(rows)
+        assert self.booster and self.inputs
+        by_trees = boosting.predict(self.booster, self.inputs.matrix(rows))
+        return self.target.mix(self.by_network(rows), by_trees, self.network_share) if self.network_share else by_trees
 
     def by_network(self, rows: Encoded) -> np.ndarray:
         # Rounded to float32, so that the last bits never depend on which rows came along.
-        return self.target.activate(network.predict_raw(self.weights, rows).astype(np.float32).astype(np.float64)).mean(
-            axis=0
-        )
+        raw = network.predict_raw(self.weights, rows).astype(np.float32)
+        return self.target.activate(raw.astype(np.float64)).mean(axis=0)
 
     def tree_vectors(self, categories: int, hidden: frozenset[int]) -> dict[int, np.ndarray]:
         return {c: network.vectors_of(self.weights, c) for c in range(categories) if c not in hidden}
@@ -114,7 +111,7 @@ def fit_blend(rows: Encoded, y: np.ndarray, sizes: list[int], target: Target, re
 def _best_share(target: Target, y: np.ndarray, by_network: np.ndarray, by_trees: np.ndarray) -> float:
     """The mean of the possible shares, each weighted by how likely it is to be the best."""
     shares = np.linspace(0, 1, 11)
-    losses = np.array([target.losses(y, share * by_network + (1 - share) * by_trees) for share in shares])
+    losses = np.array([target.losses(y, target.mix(by_network, by_trees, share)) for share in shares])
     resampled = np.random.default_rng(0).poisson(size=(len(y), 100))
     # Few rows say little, so they are pulled towards a nearly even blend.
     trust = len(y) / (len(y) + 200)

@@ -9,7 +9,8 @@ import numpy as np
 import pandas as pd
 
 from embeddings.device import Report, part_of, quiet
-from embeddings.messages import Message
+from embeddings.messages import Message, listed
+from embeddings.tables.boosting import MOST_ONE_HOT_LEVELS
 from embeddings.tables.estimators import THIN_EVIDENCE_ROWS
 from embeddings.tables.problem import Problem
 from embeddings.tables.target import Target
@@ -76,6 +77,13 @@ def compare_models(
     notes = [*problem.leaks(), *problem.notes]
     if "category" not in problem.roles.values():
         notes.append(Message("tables.no_categories"))
+    wide = [
+        name
+        for name, role in problem.roles.items()
+        if role == "category" and problem.X[name].nunique() > MOST_ONE_HOT_LEVELS
+    ]
+    if wide:
+        notes.append(Message("tables.one_hot_capped", columns=listed(wide), most=MOST_ONE_HOT_LEVELS))
     if all(paired_change(problem.target, losses[name], losses["baseline"])["high"] >= 0 for name in CONTESTANTS):
         notes.append(Message("tables.nothing_learnt"))
     if len(problem.truth) < THIN_EVIDENCE_ROWS:

@@ -55,7 +55,7 @@ class _Trainer:
             for name, tensor in self.trained.items()
         }
         self.moments = [[torch.zeros_like(tensor) for tensor in self.trained.values()] for _ in range(2)]
-        self.counters = [torch.zeros((), device=device) for _ in self.trained]
+        self.counters = [torch.zeros((), dtype=torch.float32, device=device) for _ in self.trained]
 
         self.codes, self.numbers = (torch.tensor(array, device=device) for array in (job.codes, job.numbers))
         self.y = torch.tensor(job.y, device=device).to(torch.int64 if job.target.outputs > 1 else torch.float32)
@@ -63,7 +63,9 @@ class _Trainer:
         self.seen = torch.bincount(places.ravel(), minlength=len(self.trained["vectors"]))
         # Rare values are often hidden, which trains the unknown vector and keeps them from being memorised.
         unknown_rows = job.settings.unknown_rows
-        self.hide = unknown_rows / (unknown_rows + self.seen[places]) + (LEAST_UNKNOWN_RATE if unknown_rows else 0)
+        self.hide = unknown_rows / (unknown_rows + self.seen[places].float()) + (
+            LEAST_UNKNOWN_RATE if unknown_rows else 0
+        )
 
         # A generator of its own keeps the result the same while other visitors train.
         self.random = torch.Generator(device).manual_seed(job.seed)
@@ -72,7 +74,7 @@ class _Trainer:
         self.masks = self._chances((16 * units,)).ge_(job.settings.dropout).div_(1 - job.settings.dropout)
 
     def _chances(self, shape: tuple[int, ...]) -> torch.Tensor:
-        return torch.rand(shape, generator=self.random, device=self.device)
+        return torch.rand(shape, generator=self.random, dtype=torch.float32, device=self.device)
 
     def _dropout(self, hidden: torch.Tensor) -> torch.Tensor:
         # A stretch of one long random mask: drawing afresh for every batch would take a fifth of the time.

@@ -52,7 +52,7 @@ class TableModel(BaseEstimator):
         return tags
 
     def fit(self, X: Any, y: Any, *, report: Report = quiet) -> Self:
-        table = self._as_table(X, fitting=True)
+        table = self.as_table(X, fitting=True)
         validate_data(self, table if isinstance(X, pd.DataFrame) else table.to_numpy(), y, skip_check_array=True)
         self.target_name_ = str(getattr(y, "name", None) or "target")
         answers = y if isinstance(y, pd.Series) else pd.Series(column_or_1d(y, warn=True))
@@ -105,16 +105,18 @@ class TableModel(BaseEstimator):
 
     @cached_property
     def vectors_(self) -> dict[str, Vectors]:
-        """One `Vectors` per categorical column, commonest value first. Empty for a model with no network."""
-        return {
-            column.name: Vectors(
-                column.levels.labels,
-                network.vectors_of(self.blend_.weights, position)[1:],
-                column.levels.counts,
-            )
-            for position, column in enumerate(self.categories_)
-            if column.levels and self.blend_.weights
-        }
+        """One `Vectors` per categorical column, commonest value first. Empty for a model with no network.
+
+        A rare value whose rows were all held out has no vector of its own, and is not here.
+        """
+        found = {}
+        for position, column in enumerate(self.categories_ if self.blend_.weights else []):
+            assert column.levels
+            table = network.vectors_of(self.blend_.weights, position)
+            own = np.flatnonzero((table[1:] != table[UNKNOWN]).any(axis=1))
+            if len(own):
+                found[column.name] = Vectors(column.levels.labels, table[1:], column.levels.counts).take(own)
+        return found
 
     def vectors_of(self, column: str | None = None) -> Vectors:
         """One column's vectors, or else every column's as "column=value", each in dimensions of its own."""
@@ -123,10 +125,10 @@ class TableModel(BaseEstimator):
         if column:
             return self.vectors_[files.find_column(self.vectors_, column)]
         names = [f"{name}={label}" for name, vectors in self.vectors_.items() for label in vectors.labels]
-        counts = np.concatenate([column.levels.counts for column in self.columns_ if column.levels])
+        counts = np.concatenate([np.asarray(vectors.counts) for vectors in self.vectors_.values()])
         return Vectors(names, block_diag(*(vectors.matrix for vectors in self.vectors_.values())), counts)
 
-    def _as_table(self, X: Any, *, fitting: bool = False) -> pd.DataFrame:
+    def as_table(self, X: Any, *, fitting: bool = False) -> pd.DataFrame:
         """X under the names that the model knows. A DataFrame's columns are matched by name, an array's by place."""
         if not isinstance(X, pd.DataFrame):
             array = check_array(
@@ -159,7 +161,7 @@ class TableModel(BaseEstimator):
 
     def encode_rows(self, X: Any) -> Encoded:
         check_is_fitted(self, "blend_")
-        table = self._as_table(X)
+        table = self.as_table(X)
         if table.empty:
             raise InputError("tables.no_rows")
         return encode(self.columns_, table)
@@ -174,7 +176,7 @@ class TableModel(BaseEstimator):
 
     def unseen(self, X: Any) -> list[dict[str, str]]:
         """For each row, the categories that training never saw, by column. They get the unknown vector."""
-        table = self._as_table(X)
+        table = self.as_table(X)
         found: list[dict[str, str]] = [{} for _ in range(len(table))]
         for column in self.categories_:
             assert column.levels
@@ -243,7 +245,8 @@ class EntityEmbedder(TransformerMixin, TableModel):
 
     def get_feature_names_out(self, input_features: Any = None) -> np.ndarray:
         check_is_fitted(self, "blend_")
-        vectors = [f"{name}_{i}" for name, found in self.vectors_.items() for i in range(found.dims)]
+        slots = zip(self.blend_.weights["slot_of"], self.blend_.weights["slot_place"], strict=True)
+        vectors = [f"{self.categories_[category].name}_{place}" for category, place in slots]
         numbers = [name for column in self.columns_ for name in column.number_names]
         spelling = [
             f"{column.name}_spelling_{i}"

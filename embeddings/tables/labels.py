@@ -5,7 +5,6 @@ import pandas as pd
 
 from embeddings import files
 from embeddings.errors import InputError
-from embeddings.tables.roles import MOSTLY
 from embeddings.tables.target import Target
 from embeddings.tables.values import BLANK, Levels, as_numbers, distinct_labels
 
@@ -28,7 +27,8 @@ def holds_classes(answers: pd.Series) -> bool:
     if pd.api.types.is_numeric_dtype(values):
         return bool(values.nunique() <= MOST_NUMBERED_CLASSES and (values % 1 == 0).all())
     text = values.astype("str")
-    mostly_numbers = text.nunique() > 20 and files.parse_numbers(text, decimal=".").notna().mean() >= MOSTLY
+    # A few words among many prices are slips to report, not a reason to make each price a class.
+    mostly_numbers = text.nunique() > 20 and files.parse_numbers(text, decimal=".").notna().mean() > 0.5
     return not mostly_numbers or bool(text.str.fullmatch(r"0\d+").any())
 
 

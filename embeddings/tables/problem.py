@@ -17,7 +17,7 @@ from embeddings.tables.estimators import EmbeddingClassifier, EmbeddingRegressor
 from embeddings.tables.roles import infer_roles
 from embeddings.tables.splits import fold_numbers, latest_rows
 from embeddings.tables.target import Target
-from embeddings.tables.values import as_dates, as_numbers
+from embeddings.tables.values import as_dates, as_label, as_numbers, convention
 
 LEAST_ROWS = 15
 LEAK_SAMPLE = 6000
@@ -55,10 +55,17 @@ class Problem:
         read = {"number": as_numbers, "date": as_dates}
         wanted = found | {target: "category" if has_classes else "number"}
         X = table.assign(**{name: read[role](table[name]) for name, role in wanted.items() if role in read})[~blank]
+        proven = {role: convention(table[name], role) for name, role in found.items() if role in read}
+        X.attrs["conventions"] = table.attrs.get("conventions") or proven
         y = X.pop(target)
         if not has_classes:
             return cls(X, y, y.to_numpy(), None, found, notes)
+        if pd.api.types.is_float_dtype(y):  # whole numbers turn into floats as soon as one is blank
+            y = y.astype(int) if (y % 1 == 0).all() else y.map(as_label)
         classes, truth = labels.read_classes(y)
+        # A class's only row cannot be held out, and scores on the other rows alone would flatter.
+        if (lone := int((np.bincount(truth) == 1).sum())) > 0.2 * len(truth):
+            raise InputError("tables.lone_classes", column=target, lone=lone)
         return cls(X, pd.Series(classes[truth], y.index, name=target), truth, classes, found, notes)
 
     @property
@@ -87,7 +94,7 @@ class Problem:
             encoded = encode([fit_column(sample[name], self.roles[name], spelling=False)], sample)
             values = np.hstack([encoded.codes, encoded.numbers[:, :1], encoded.spelling])
             kind = DecisionTreeRegressor if self.classes is None else DecisionTreeClassifier
-            guessed = kind(max_depth=10, random_state=0).fit(values[:half], truth[:half]).predict(values[half:])
+            guessed = kind(random_state=0).fit(values[:half], truth[:half]).predict(values[half:])
             if self.classes is None:
                 error, of_guessing = ((guessed - truth[half:]) ** 2).sum(), truth[half:].var() * len(guessed)
             else:

@@ -11,6 +11,7 @@ from embeddings import files
 from embeddings.errors import InputError
 from embeddings.folding import fold
 from embeddings.messages import Message, listed
+from embeddings.tables.values import compact_dates
 
 ROLES = ("number", "category", "date", "text", "ignored")
 CODE_NAMES = {"id", "cod", "code", "codigo", "sku", "zip", "zipcode", "postal",
@@ -59,12 +60,15 @@ def _infer_numeric(name: str, values: np.ndarray) -> tuple[str, str]:
     distinct = pd.unique(values)
     words = set(fold(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name)).split())
     named_as_code = bool(words & CODE_NAMES) or words == {"index"}
+    eight_digits = 19e6 < distinct.min() <= distinct.max() < 21e6
+    if eight_digits and not named_as_code and compact_dates(pd.Series(distinct)).notna().all():
+        return "date", "dates"
     counts_rows = len(distinct) == len(values) >= 30 and np.ptp(values) < 1.1 * len(values)
     if counts_rows or (named_as_code and len(distinct) > max(20, 0.9 * len(values))):
         return "ignored", "id"
-    # Amounts this large are either all different or round; codes are neither.
+    # Amounts this large are either all different or end like prices; codes are neither.
     repeats = len(distinct) < 0.3 * len(values) and len(distinct) > 10
-    if named_as_code or (repeats and np.median(values) >= 10_000 and (distinct % 10 == 0).mean() < 0.3):
+    if named_as_code or (repeats and np.median(values) >= 10_000 and np.isin(distinct % 10, (0, 5, 9)).mean() < 0.6):
         return "category", "codes"
     return "number", "numbers"
 
@@ -72,7 +76,7 @@ def _infer_numeric(name: str, values: np.ndarray) -> tuple[str, str]:
 def _infer_strings(name: str, values: pd.Series) -> tuple[str, str]:
     own_value = values.nunique() / len(values)
     sample = values.iloc[:: max(1, len(values) // SAMPLE_ROWS)].str.strip()
-    sample = sample[sample != ""]
+    sample = sample[~sample.isin(["", "?"])]
     if sample.empty:
         return "ignored", "constant"
     # Only whether the values can be read matters here; which way is settled when they are read.

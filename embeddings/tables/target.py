@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
-from scipy.special import expit, softmax
+from scipy.special import expit, logit, softmax
 
 
 @dataclass(frozen=True)
@@ -45,6 +45,13 @@ class Target:
         if self.kind == "amount":
             return np.exp(raw.clip(-20, 20))
         return expit(raw) if self.kind == "binary" else raw
+
+    def mix(self, first: np.ndarray, second: np.ndarray, share: float) -> np.ndarray:
+        """A weighted mean of two predictions. Probabilities are averaged as log-odds, which keeps them sharp."""
+        if not self.has_classes:
+            return share * first + (1 - share) * second
+        raw = logit if self.kind == "binary" else np.log
+        return self.activate(share * raw(first.clip(1e-7, 1 - 1e-7)) + (1 - share) * raw(second.clip(1e-7, 1 - 1e-7)))
 
     def losses(self, y: np.ndarray, predicted: np.ndarray) -> np.ndarray:
         """Each row's log-loss, or squared error."""

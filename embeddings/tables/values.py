@@ -9,6 +9,7 @@ import pandas as pd
 
 from embeddings import files
 from embeddings.errors import InputError
+from embeddings.files.columns import MISSING, MISSING_AMONG_NUMBERS
 from embeddings.files.dates import Dates
 from embeddings.files.numbers import Numbers, distinct_texts, only
 from embeddings.folding import lower, strip_accents
@@ -19,9 +20,9 @@ LARGEST_NUMBER = 1e30
 
 
 def convention(column: pd.Series, role: str) -> str | None:
-    """The decimal mark or date order that a column of text proves, to settle a lone 01/02/2024 later."""
+    """The decimal mark or date order that a column proves, or its file did, to settle a lone 01/02/2024 later."""
     if pd.api.types.is_numeric_dtype(column) or pd.api.types.is_datetime64_any_dtype(column):
-        return None
+        return column.attrs.get("conventions", {}).get(role)
     return only((Numbers if role == "number" else Dates)(distinct_texts(column)[1]).evidence())
 
 
@@ -43,18 +44,29 @@ def as_numbers(column: pd.Series, usual: str | None = None) -> np.ndarray:
 def as_dates(column: pd.Series, usual: str | None = None) -> np.ndarray:
     """datetime64[s] by the clock on the wall, with NaT for blanks."""
     dates = column
-    if not pd.api.types.is_datetime64_any_dtype(column):
-        dates = files.parse_dates(column.astype("str"), usual=usual)
+    if pd.api.types.is_numeric_dtype(column):
+        dates = compact_dates(column)
+        _refuse(column, dates.isna().to_numpy(), "tables.not_a_date")
+    elif not pd.api.types.is_datetime64_any_dtype(column):
+        dates = files.parse_dates(column.astype("str"), usual=usual).fillna(compact_dates(column))
         _refuse(column, dates.isna().to_numpy(), "tables.not_a_date")
     if isinstance(dates.dtype, pd.DatetimeTZDtype):
         dates = dates.dt.tz_localize(None)
     return dates.to_numpy("datetime64[s]")
 
 
+def compact_dates(column: pd.Series) -> pd.Series:
+    """Dates written as 20240315, as accounting systems export them; NaT for all else."""
+    digits = column.astype("str").str.removesuffix(".0")
+    return pd.to_datetime(digits.where(digits.str.fullmatch(r"(19|20)\d{6}")), format="%Y%m%d", errors="coerce")
+
+
 def _refuse(column: pd.Series, unread: np.ndarray, key: str) -> None:
     for row in np.flatnonzero(unread):
-        if as_label(column.iloc[row]) != BLANK:
-            raise InputError(key, column=column.name, row=int(row) + 1, value=str(column.iloc[row])[:60])
+        value = column.iloc[row]
+        is_marker = isinstance(value, str) and value.strip().lower() in (*MISSING, *MISSING_AMONG_NUMBERS)
+        if not is_marker and as_label(value) != BLANK:
+            raise InputError(key, column=column.name, row=int(row) + 1, value=str(value)[:60])
 
 
 def as_label(value: Any) -> str:
@@ -75,7 +87,7 @@ def distinct_labels(column: pd.Series) -> tuple[np.ndarray, list[str]]:
 
 
 class Levels:
-    """A column's categories, commonest first and numbered from 1. Case and spacing don't tell them apart."""
+    """A column's categories, commonest first and numbered from 1. Case, accents and spacing don't tell them apart."""
 
     def __init__(self, labels: list[str], counts: np.ndarray) -> None:
         self.labels, self.counts = labels, counts
@@ -104,9 +116,9 @@ class Levels:
 
 
 def _key(label: str) -> str:
-    return (label.lower() if label.isascii() else lower(label)).replace(" ", "")
+    return (label.lower() if label.isascii() else strip_accents(lower(label))).replace(" ", "")
 
 
 def _loose_key(label: str) -> str:
-    """For a value not seen as it stands: people drop accents, and spreadsheets drop a code's zeros."""
-    return strip_accents(_key(label)).removesuffix(".0").lstrip("0")
+    """For a value not seen as it stands: spreadsheets drop a code's zeros."""
+    return _key(label).removesuffix(".0").lstrip("0")

@@ -1,12 +1,12 @@
 """Comments that repeat one another."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 import numpy as np
 
 from embeddings.device import Progress, Report
-from embeddings.folding import fold
+from embeddings.folding import wording
 from embeddings.messages import Message
 from embeddings.texts import encoders
 from embeddings.texts.index import TextIndex
@@ -20,7 +20,7 @@ def find_duplicates(index: TextIndex, report: Report) -> list[list[int]]:
     texts = index.worded
     copies = defaultdict(list)
     for place, text in enumerate(texts):
-        copies[fold(text)].append(place)
+        copies[wording(text)].append(place)
     folded = {places[0]: text for text, places in copies.items()}
     # Each comment is matched only with a leader, so that no chain of near misses joins two opposites.
     candidates = [
@@ -63,8 +63,8 @@ def _with_leaders(index: TextIndex, cell: np.ndarray, folded: dict[int, str]) ->
 
 
 def _may_clash(a: str, b: str) -> bool:
-    """Merging wrongly hides a complaint, so any difference in negations, prefixes or figures keeps two apart."""
-    only_a, only_b = set(a.split()) - set(b.split()), set(b.split()) - set(a.split())
-    if any(word in NEGATIONS or word.isdigit() for word in only_a | only_b):
+    """Merging wrongly hides a complaint, so any difference in negations, prefixes, figures or signs keeps two apart."""
+    only_a, only_b = Counter(a.split()) - Counter(b.split()), Counter(b.split()) - Counter(a.split())
+    if any(word in NEGATIONS or not word.isalpha() for word in only_a | only_b):
         return True
     return any(are_contrary(x, y) for x in only_a for y in only_b)

@@ -27,7 +27,7 @@ if TYPE_CHECKING:
     from embeddings.texts.suggestions import Suggestions
 
 # Likeness is this much meaning (the encoder) and the rest shared letters, which catch names, codes and typos.
-MEANING = 0.4
+MEANING = 0.5
 # Taking out what all comments share sharpens the rest, when there are enough of them to tell.
 CENTRE_ROWS = 200
 
@@ -170,11 +170,11 @@ class TextIndex:
 
         return find_duplicates(self, report)
 
-    def suggest(self, categories: Sequence[str | None]) -> "Suggestions":
+    def suggest(self, categories: Sequence[str | None], *, report: Report = quiet) -> "Suggestions":
         """Categories for the rows whose category is blank, learnt from the others."""
         from embeddings.texts.suggestions import suggest
 
-        return suggest(self, categories)
+        return suggest(self, categories, report)
 
     def with_results(
         self,

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 
 import numpy as np
 from sklearn.linear_model import LogisticRegression
-from sklearn.model_selection import GroupKFold, cross_val_predict
+from sklearn.model_selection import GroupKFold
 
+from embeddings.device import Progress, Report
 from embeddings.errors import InputError
 from embeddings.folding import fold
 from embeddings.messages import Message
@@ -26,7 +27,7 @@ class Suggestions:
     note: Message
 
 
-def suggest(index: TextIndex, categories: Sequence[str | None]) -> Suggestions:
+def suggest(index: TextIndex, categories: Sequence[str | None], report: Report) -> Suggestions:
     given = ["" if value is None or value != value else " ".join(str(value).split()) for value in categories]
     if len(given) != len(index.vectors_):
         raise InputError("texts.label_count", texts=len(index.vectors_), labels=len(given))
@@ -46,8 +47,12 @@ def suggest(index: TextIndex, categories: Sequence[str | None]) -> Suggestions:
 
     model = LogisticRegression(C=10, max_iter=300, tol=1e-3)
     features, y = index.features[known], labels[known]
-    folds = GroupKFold(min(5, copies.max() + 1), shuffle=True, random_state=0)
-    accuracy = float((cross_val_predict(model, features, y, groups=copies, cv=folds) == y).mean())
+    guessed = np.empty_like(y)
+    for taught, held in GroupKFold(min(5, copies.max() + 1), shuffle=True, random_state=0).split(features, y, copies):
+        report(Progress(0.5, Message("texts.measuring")))
+        one_category = len(set(y[taught])) == 1
+        guessed[held] = y[taught[0]] if one_category else model.fit(features[taught], y[taught]).predict(features[held])
+    accuracy = float((guessed == y).mean())
     suggested, confidence = np.full(len(given), "", object), np.full(len(given), np.nan)
     if len(wanted):
         chances = model.fit(features, y).predict_proba(index.features[wanted])

@@ -9,7 +9,7 @@ import regex
 from embeddings.device import Report, quiet
 from embeddings.errors import InputError
 from embeddings.files import limits
-from embeddings.folding import WORD, fold
+from embeddings.folding import WORD, fold, wording
 from embeddings.messages import Message
 from embeddings.texts.encoders import Encoder, encode, get_encoder, judge, name_of
 from embeddings.texts.static import FastEncoder
@@ -17,6 +17,9 @@ from embeddings.vectors import unit
 
 VERDICTS = SAME, OPPOSITE, DIFFERENT = ("same", "opposite", "different")
 LOW_CONFIDENCE = 0.6
+# Calling opposites the same hides a complaint, so "same" must be this many times likelier than "opposite". It is the
+# most caution that kept 80% of validation pairs right; the fast judge has no accuracy to spare.
+CAUTION = {"accurate": 3}
 # The judges learnt from texts up to this long; a longer one is judged sentence by sentence.
 LONGEST_PART = 40
 MOST_DECIDING = 3
@@ -104,6 +107,8 @@ def _compare(
         clash = chances[chances[:, 1].argmax()]
         overall = clash if clash[1] >= LOW_CONFIDENCE else chances.mean(axis=0)
         best = int(overall.argmax())
+        if VERDICTS[best] == SAME and overall[0] < CAUTION.get(name_of(encoder), 1) * overall[1]:
+            best = VERDICTS.index(OPPOSITE)
         notes = [Message("texts.low_confidence")] if overall[best] < LOW_CONFIDENCE else []
         notes += [Message("texts.in_parts", parts=len(spans))] if len(spans) > 1 else []
         probabilities = dict(zip(VERDICTS, overall.tolist(), strict=True))
@@ -117,8 +122,10 @@ def _compare(
 def _judge_unequal(encoder: Encoder, pairs: list[tuple[str, str]], report: Report = quiet) -> np.ndarray:
     """The same words in the same order need no judge."""
     chances = np.tile([1.0, 0.0, 0.0], (len(pairs), 1))
-    unequal = [position for position, (a, b) in enumerate(pairs) if fold(a) != fold(b)]
+    unequal = [position for position, (a, b) in enumerate(pairs) if wording(a) != wording(b)]
     chances[unequal] = judge(encoder, [pairs[position] for position in unequal], report)
+    # The judges learnt from words. Where only signs differ they cannot know, and must not seem to.
+    chances[[position for position in unequal if fold(pairs[position][0]) == fold(pairs[position][1])]] = 0.5, 0.5, 0
     return chances
 
 

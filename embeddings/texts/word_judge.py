@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from functools import cache
 
 import numpy as np
+from rapidfuzz import process
 from safetensors.numpy import load_file
 from scipy.special import softmax
 
-from embeddings.folding import fold
+from embeddings.folding import fold, sound
 from embeddings.paths import ASSETS
 from embeddings.texts.static import word_vectors
 from embeddings.vectors import unit
@@ -17,6 +18,7 @@ NEGATIONS = frozenset((
     "no", "noo", "nunca", "jamas", "nadie", "nada", "ni", "sin", "tampoco", "ningun", "ninguna", "ninguno", "not",
     "t", "never", "without", "nobody", "nothing",
 ))  # fmt: skip
+CHAT = {"q": "que", "k": "que", "xq": "porque", "pq": "porque", "x": "por", "d": "de", "pa": "para", "tb": "tambien"}
 CONTRARY_PREFIXES = ("in", "im", "i", "ir", "des", "dis", "un", "mal")
 # Spellings this alike are one word: a typo, a plural.
 SAME_WORD = 0.9
@@ -36,7 +38,7 @@ def _weights() -> dict[str, np.ndarray]:
 
 def describe(pairs: Sequence[tuple[str, str]]) -> np.ndarray:
     """One row of features per pair, the same in either order."""
-    split = {text: fold(text).split() for pair in pairs for text in pair}
+    split = {text: [CHAT.get(word, word) for word in fold(text).split()] for pair in pairs for text in pair}
     numbers = {word: number for number, word in enumerate(sorted({word for words in split.values() for word in words}))}
     table = word_vectors(list(numbers))
     vectors = {text: table[[numbers[word] for word in words]] for text, words in split.items()}
@@ -45,7 +47,8 @@ def describe(pairs: Sequence[tuple[str, str]]) -> np.ndarray:
 
 def _features(a: list[str], b: list[str], of_a: np.ndarray, of_b: np.ndarray) -> np.ndarray:
     contrary = np.array([[are_contrary(x, y) for y in b] for x in a], bool).reshape(len(a), len(b))
-    likeness = np.where(contrary, 0, unit(of_a) @ unit(of_b).T)
+    spelled_alike = process.cdist([*map(sound, a)], [*map(sound, b)], score_cutoff=80) > 0
+    likeness = np.where(contrary, 0, np.maximum(spelled_alike, unit(of_a) @ unit(of_b).T))
     # Each side: how well each word is matched in the other text, and what is left over.
     rests, sides = [], []
     for words, vectors, best in (
@@ -66,7 +69,9 @@ def _features(a: list[str], b: list[str], of_a: np.ndarray, of_b: np.ndarray) ->
                 np.log1p(len(words)) / 2,
             ]
         )
-    flipped = 1 - 2 * float(sides[0][0] != sides[1][0])
+    # "no ... nada" is one negation, but each "no" is its own.
+    negations = [words.count("no") or int(side[0]) for words, side in zip((a, b), sides, strict=True)]
+    flipped = 1 - 2 * (sum(negations) % 2)
     places = [row.argmax() for row in likeness if (row >= SAME_WORD).sum() == 1]
     reordered = float(np.mean(np.diff(places) < 0)) if len(places) > 1 else 0.0
     whole, rest = unit(of_a.sum(axis=0)) @ unit(of_b.sum(axis=0)), rests[0] @ rests[1]

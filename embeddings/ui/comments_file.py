@@ -8,7 +8,7 @@ from embeddings import files, maps, plots
 from embeddings.errors import InputError
 from embeddings.paths import EXAMPLES
 from embeddings.ui import html, uploads
-from embeddings.ui.page import Page, follow, required, shown
+from embeddings.ui.page import QUIET, Page, follow, required, shown
 from embeddings.ui.visit import OWNERS, Job, Visit
 
 ENCODERS = {"accurate": "complaints.accurate", "fast": "complaints.fast"}
@@ -104,7 +104,7 @@ def suggest(visit: Visit, job: Job, column: str | None) -> str:
     index, cells, results = _work(visit)
     if cells is None or column not in cells:
         raise InputError("complaints.choose_category")
-    found = results["suggestions"] = index.suggest(cells[column].tolist())
+    found = results["suggestions"] = index.suggest(cells[column].tolist(), report=job.report)
     rows = [row for row in zip(index.vectors_.labels, found.categories, found.confidence, strict=True) if row[1]][
         :MOST_SHOWN
     ]
@@ -174,4 +174,7 @@ def build(page: Page) -> None:
     page.on_long([duplicates_button.click], duplicates, [], [repeated])
     page.on_long([suggest_button.click], suggest, [category], [suggested])
     page.on_long([download_button.click], download, [], [saved, file], queue="slow")
-    page.on_arrival["texts"] = {section: True}
+    earlier_results = [groups, cloud, repeated, suggested, saved, file]
+    for trigger in follow(done):
+        trigger(lambda: [None] * len(earlier_results), None, earlier_results, **QUIET)
+    page.on_arrival["texts"] = {section: True, **dict.fromkeys([hits, *earlier_results])}

@@ -16,7 +16,7 @@ OPENING = ("El pedido llegó completo", "El pedido llegó incompleto")
 EXAMPLES = {
     "complaints.example_negation": ("Ya me devolvieron el dinero", "Todavía no me devuelven la plata"),
     "complaints.example_double": ("La caja no estaba completa", "La caja vino incompleta"),
-    "complaints.example_chat": ("EL CAMION LLEGO TARDISIMO", "xq el camión se demoró tanto??"),
+    "complaints.example_chat": ("MI PEDIDO NUNCA LLEGO", "xq no yegó mi pedido??"),
     "complaints.example_roles": ("El vendedor le gritó al cliente", "El cliente le gritó al vendedor"),
     "complaints.example_other": ("No llegó el pedido", "La factura tiene mal el precio"),
 }

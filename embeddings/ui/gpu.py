@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 import gradio as gr
+import httpx
 import spaces
 
 from embeddings import device as devices
@@ -42,8 +43,8 @@ def lender(notes: list[Message]) -> Lender | None:
                         raise event
                     yield event
                 return
-            except gr.Error as error:
-                notes.append(Message("ui.no_quota" if "quota" in error.title else "ui.no_gpu"))
+            except (gr.Error, RuntimeError, httpx.HTTPError) as error:  # refused, or the scheduler failed
+                notes.append(Message("ui.no_quota" if "quota" in getattr(error, "title", "") else "ui.no_gpu"))
         yield from devices.run_on(step, "cpu")
 
     return borrow if devices.on_zero_gpu() else None

@@ -80,7 +80,8 @@ CLASSIC = {
 
 
 def _model(visit: Visit, name: str = "adult") -> Any:
-    return visit.kept.get("income", {}).get(name) or loading.bundled("tables", name)
+    own = visit.models.get("income") if name == "adult" else visit.kept.get("income", {}).get(name)
+    return own or loading.bundled("tables", name)
 
 
 def _readable(visit: Visit, name: str) -> str:
@@ -127,10 +128,10 @@ def retrain(visit: Visit, job: Job, epochs: int, seed: int) -> tuple[str, Any]:
     table, is_test = adult.classic_split()
     classic = adult.train(table, is_test, report=part_of(job.report, 0, 0.7), **recipe)
     models = {"classic": classic, "classic_network": adult.network_alone(classic, table, is_test)}
-    models["adult"] = adult.train(*adult.official_split(), report=part_of(job.report, 0.7, 1), random_state=int(seed))
-    models["adult"].about_ = loading.bundled("tables").about_
+    default = adult.train(*adult.official_split(), report=part_of(job.report, 0.7, 1), random_state=int(seed))
+    default.about_ = loading.bundled("tables").about_
     visit.kept["income"] = models
-    visit.adopt(models["adult"], "income")
+    visit.adopt(default)
     return html.notes(visit, [Message("income.retrained"), *job.done(classic.device_)]), _loss_curve(visit, classic)
 
 
@@ -221,5 +222,6 @@ def build(page: Page) -> None:
         opening=True,
         show_progress="hidden",
     )
+    page.on_arrival["income"] = {judging: False}
     show_map([mapping.expand, *changed])
     show_quality([judging.expand, *changed])

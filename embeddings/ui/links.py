@@ -2,6 +2,7 @@
 
 import json
 import math
+import threading
 from collections.abc import Mapping
 from typing import Any
 from urllib.parse import urlencode
@@ -18,9 +19,11 @@ SLOTS_OF_TAB = {
     "words": ("words",),
     "complaints": ("texts",),
     "photo": ("grids", "photos"),
-    "income": ("tables",),
+    "income": ("tables", "income"),
 }
 LONGEST_LINK = 8000
+# Opening the page is not queued, but what a link asks to download is.
+_pulling = threading.Semaphore(2)
 # The browser knows the page's own address; behind a proxy the server may not.
 COPY = """(query) => {
     if (!query) return "";
@@ -79,7 +82,8 @@ def open_on_load(page: Page, blocks: gr.Blocks, tabs: gr.Tabs, notice: gr.HTML) 
         values = _values(page.linked.get(tab, {}), query)
         for repo in query.getlist("repo")[:2]:
             try:
-                values = page.on_arrival[sharing.pull_into(visit, *repo.split("@")[:2], token=False)] | values
+                with _pulling:
+                    values = page.on_arrival[sharing.pull_into(visit, *repo.split("@")[:2], token=False)] | values
             except InputError as error:
                 notes.append(error.message)
         if "record" in query:
@@ -104,7 +108,8 @@ def open_on_load(page: Page, blocks: gr.Blocks, tabs: gr.Tabs, notice: gr.HTML) 
 
 
 def as_update(component: Any, value: Any) -> dict[str, Any]:
-    return {"open" if isinstance(component, gr.Accordion) else "value": value}
+    name = "open" if isinstance(component, gr.Accordion) else "selected" if isinstance(component, gr.Tabs) else "value"
+    return {name: value}
 
 
 def preferred_language(header: str) -> str:

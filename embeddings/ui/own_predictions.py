@@ -105,15 +105,20 @@ def form(page: Page) -> Show:
     def refresh(visit: Visit) -> tuple[str, Any]:
         if not _has_model(visit):
             return html.hint(visit.say("own.train_first")), gr.skip()
-        return predict(visit, starting_record(visit)), uuid.uuid4().hex
+        try:
+            answer = predict(visit, starting_record(visit))
+        except InputError as error:  # from a link's record; the form is still needed, to correct it
+            answer = html.error(visit.say(error.message))
+        return answer, uuid.uuid4().hex
 
     return lambda triggers: page.on(triggers, refresh, [], [result, drawn], opening=True)
 
 
 def predict_file(visit: Visit, job: Job, path: str | None, *options: str) -> tuple[str, Any]:
-    from embeddings.tables import predict_rows, with_predictions
+    from embeddings.tables import open_for, predict_rows, with_predictions
 
-    model, opened = model_of(visit), files.open_table(required(path), **uploads.as_reading(options))
+    model = model_of(visit)
+    opened = open_for(model, required(path), **uploads.as_reading(options))
     predictions = predict_rows(model, opened.table)
     table = with_predictions(opened.cells, predictions, visit.language)
     written = visit.path(

@@ -6,7 +6,7 @@ import gradio as gr
 
 from embeddings import files
 from embeddings.ui import html, insights, own_predictions, uploads
-from embeddings.ui.page import Page, follow, required
+from embeddings.ui.page import QUIET, Page, follow, required
 from embeddings.ui.visit import Job, Visit
 
 ROLES = {role: f"own.role_{role}" for role in ("number", "category", "date", "text", "ignored")}
@@ -69,7 +69,6 @@ def train(visit: Visit, job: Job, target: str | None, date: str | None) -> str:
     table, _, chosen = _kept(visit)
     model = train_table(table, target or "", roles=chosen, date=date or None, report=job.report)
     visit.adopt(model)
-    visit.kept.pop("record", None)
     return html.join(
         html.heading(visit.say("own.trained", target=model.target_name_, rows=model.rows_)),
         html.notes(visit, [*summary(model), *job.done(model.device_)]),
@@ -124,8 +123,8 @@ def build(page: Page) -> None:
                 )
         start, compare_button = page.start_and_cancel("own.do_train", "own.do_compare")
         trained, compared = page.result("own-trained"), page.result("own-compared")
-        with gr.Tabs():
-            with page.add(gr.Tab, {"label": "own.one"}):
+        with gr.Tabs() as views:
+            with page.add(gr.Tab, {"label": "own.one"}, id="one"):
                 show_form = own_predictions.form(page)
             with page.add(gr.Tab, {"label": "own.many"}):
                 own_predictions.batch(page)
@@ -147,6 +146,9 @@ def build(page: Page) -> None:
     page.on_long([compare_button.click], compare, [target, date], [compared])
     changed = follow(page.on_long([start.click], train, [target, date], [trained]))
     show_form(changed)
-    show_map([mapping.select, *changed])
-    show_quality([judging.select, *changed])
-    page.on_arrival["tables"] = {section: True}
+    show_map([mapping.select])
+    show_quality([judging.select])
+    # Back to the form, so that no tab goes on showing the earlier model.
+    for trigger in changed:
+        trigger(lambda: gr.update(selected="one"), None, views, **QUIET)
+    page.on_arrival["tables"] = {section: True, views: "one"}

@@ -97,11 +97,10 @@ class Page:
         opening: bool = False,
         **options: Any,
     ) -> Any:
-        """Wire a quick handler. An error clears the plots, which would otherwise show the last good answer."""
-        cleared = [None if isinstance(output, gr.Plot) else gr.skip() for output in outputs[1:]]
+        """Wire a quick handler."""
 
         def run(visit: Visit, language: str, *values: Any) -> Any:
-            return _answer(visit, language, lambda: handler(visit, *values), values, cleared)
+            return _answer(visit, language, lambda: handler(visit, *values), values, outputs)
 
         event = (
             self._event(run, inputs, outputs)
@@ -135,7 +134,8 @@ class Page:
             progress: gr.Progress = gr.Progress(),
             *values: Any,
         ) -> Any:
-            started, cancellations = time.monotonic(), visit.cancellations
+            started = time.monotonic()
+            cancellations = visit.cancellations_when_asked if queue == "training" else visit.cancellations
 
             def report(step: Progress) -> None:
                 if visit.cancellations != cancellations:
@@ -149,9 +149,9 @@ class Page:
                 return _answer(
                     visit,
                     language,
-                    lambda: handler(visit, job, *values),
+                    lambda: _start(handler, visit, job, values),
                     values,
-                    [gr.skip()] * (len(outputs) - 1),
+                    outputs,
                 )
             finally:
                 devices.lender.reset(lent)
@@ -165,6 +165,8 @@ class Page:
             "concurrency_limit": 2,
             "show_progress_on": outputs[0],
         }
+        if queue == "training":
+            triggers = [trigger(_note_asked, self.visit, **QUIET).then for trigger in triggers]
         return [trigger(**event) for trigger in triggers]
 
     def start_and_cancel(self, *keys: str) -> list[gr.Button]:
@@ -191,6 +193,15 @@ class Page:
 QUIET: dict[str, Any] = {"api_visibility": "private", "show_progress": "hidden", "concurrency_limit": None}
 
 
+def _note_asked(visit: Visit) -> None:
+    visit.cancellations_when_asked, visit.has_asked = visit.cancellations, True
+
+
+def _start(handler: Handler, visit: Visit, job: Job, values: Sequence[Any]) -> Any:
+    job.report(Progress(0, Message("ui.working")))
+    return handler(visit, job, *values)
+
+
 def _translate(texts: Mapping[str, Any], language: str) -> dict[str, Any]:
     return {
         name: Message(key).say(language)
@@ -201,7 +212,7 @@ def _translate(texts: Mapping[str, Any], language: str) -> dict[str, Any]:
 
 
 def _answer(
-    visit: Visit, language: str, call: Callable[[], Any], values: Sequence[Any], after_error: list[Any]
+    visit: Visit, language: str, call: Callable[[], Any], values: Sequence[Any], outputs: Sequence[Any]
 ) -> tuple[Any, ...]:
     ready.wait()
     visit.language = language or "es"
@@ -212,8 +223,15 @@ def _answer(
                 limits.check("text_chars", len(value) / (PASTED_TEXTS if "\n" in value else 1))
         result = call()
     except InputError as error:
-        return visit, html.error(visit.say(error.message)), *after_error
-    return (visit, *result) if after_error else (visit, result)
+        return visit, html.error(visit.say(error.message)), *map(_after_error, outputs[1:])
+    return (visit, *result) if len(outputs) > 1 else (visit, result)
+
+
+def _after_error(output: Any) -> Any:
+    """A plot or a download left from the last good answer would pass for this one's."""
+    if isinstance(output, gr.File) and output.interactive is False:
+        return gr.update(value=None, visible=False)
+    return None if isinstance(output, gr.Plot) else gr.skip()
 
 
 # A box of pasted lines may hold this many times one text's limit.

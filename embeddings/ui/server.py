@@ -10,7 +10,7 @@ import gradio as gr
 from embeddings import loading
 from embeddings.files import limits
 from embeddings.paths import EXAMPLES
-from embeddings.ui import api, complaints_tab, income_tab, links, models_tab, photo_tab, sharing, words_tab
+from embeddings.ui import api, complaints_tab, expiry, income_tab, links, models_tab, photo_tab, sharing, words_tab
 from embeddings.ui.page import QUIET, VISIT_SECONDS, Page, ready
 
 JOBS = {
@@ -85,6 +85,8 @@ def launch() -> None:
         allowed_paths=[str(EXAMPLES)],
         max_file_size=limits.current().upload_bytes,
         footer_links=["api"],
+        # A share link would lend strangers this machine's Hub login.
+        share=False,
         ssr_mode=False,
         mcp_server=True,
         run_history=False,
@@ -92,4 +94,5 @@ def launch() -> None:
         prevent_thread_lock=True,
     )
     threading.Thread(target=warm_up, daemon=True).start()
+    threading.Thread(target=expiry.keep_sweeping, args=(blocks.state_holder,), daemon=True).start()
     blocks.block_thread()

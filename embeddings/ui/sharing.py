@@ -77,6 +77,7 @@ def load_owners_models() -> None:
         try:
             model = loading.load(hub.pull(repo, revision=revision or None))
             OWNERS[slot_of(model)] = model
-        except InputError as error:
-            START_NOTES.append(Message("hub.start_failed", cause=error.message))
+        except Exception as error:  # whatever it is, the Space still starts
+            cause = error.message if isinstance(error, InputError) else type(error).__name__
+            START_NOTES.append(Message("hub.start_failed", cause=cause))
             logging.getLogger(__name__).warning("%s", START_NOTES[-1])

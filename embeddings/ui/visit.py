@@ -19,6 +19,8 @@ OWNERS: dict[str, Any] = {}
 
 
 def slot_of(model: Any) -> str:
+    if model.kind == "tables" and model.about_ == loading.bundled("tables").about_ and model.study_:
+        return "income"
     return "grids" if getattr(model, "features_", None) == "pixels" else model.kind
 
 
@@ -31,15 +33,20 @@ class Visit:
     # What a tab keeps between two clicks.
     kept: dict[str, Any] = field(default_factory=dict)
     cancellations: int = 0
+    # The count when training was last asked for, so that a job still in the queue can be cancelled too.
+    cancellations_when_asked: int = 0
+    has_asked: bool = False
     _folder: tempfile.TemporaryDirectory[str] | None = None
 
     def say(self, message: str | Message, **values: object) -> str:
         return (Message(message, **values) if isinstance(message, str) else message).say(self.language)
 
-    def adopt(self, model: Any, slot: str | None = None) -> str:
-        slot = slot or slot_of(model)
+    def adopt(self, model: Any) -> str:
+        slot = slot_of(model)
         self.models[slot] = model
         self.public.pop(slot, None)
+        if slot == "tables":
+            self.kept.pop("record", None)
         return slot
 
     def own(self, slot: str) -> Any:

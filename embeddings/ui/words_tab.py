@@ -9,7 +9,7 @@ from embeddings.errors import InputError
 from embeddings.folding import split_words
 from embeddings.messages import Message, listed
 from embeddings.ui import html, links, words_training
-from embeddings.ui.page import Page, follow
+from embeddings.ui.page import QUIET, Page, follow
 from embeddings.ui.visit import DEFAULT, MINE, Visit
 from embeddings.words import WordModel, model_for
 
@@ -202,4 +202,7 @@ def build(page: Page) -> None:
         [sampled, cloud],
         queue="slow",
     )
-    page.on_arrival["words"] = {choice: MINE}
+    # These are worked out when opened, so they close when another model arrives.
+    page.on_arrival["words"] = {choice: MINE, **dict.fromkeys((comparing, calculating, looking, mapping), False)}
+    for trigger in changed:
+        trigger(lambda: gr.update(open=False), None, mapping, **QUIET)

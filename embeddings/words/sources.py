@@ -38,7 +38,8 @@ def train_on_files(
                 yield from _blocks(path, report)
 
     if len(columns) > 1:
-        settings |= {"window": WIDEST_WINDOW, "by_distance": False, "pieces": 0.0, "thinning": 0.0}
+        given = {name: value for name, value in settings.items() if value is not None}
+        settings = {"window": WIDEST_WINDOW, "by_distance": False, "pieces": 0.0, "thinning": 0.0} | given
     model = WordModel(**settings).fit(lines(), report=report)
     model.notes_ = notes + model.notes_
     return model

@@ -5,13 +5,10 @@ from functools import cached_property
 
 import numpy as np
 
-from embeddings.folding import fold
+from embeddings.folding import fold, sound
 from embeddings.messages import Message
 from embeddings.vectors import Vectors
 from embeddings.words.pieces import PieceFinder
-
-# Letters that Spanish spells apart and says alike, so that a slip between them is the likeliest typo.
-SOUND_ALIKE = (("v", "b"), ("ll", "y"), ("ce", "se"), ("ci", "si"), ("z", "s"), ("qu", "k"), ("ñ", "n"))
 
 
 @dataclass(frozen=True)
@@ -61,7 +58,7 @@ class Speller:
         from rapidfuzz.distance import OSA
 
         near = process.extract(folded, self.vectors.folded, scorer=OSA.distance, score_cutoff=2, limit=None)
-        alike = [row for word, _, row in near if _sound(word) == _sound(folded)]
+        alike = [row for word, _, row in near if sound(word) == sound(folded)]
         # Among short words, one letter away is usually another word: perro, pero, cerro.
         slips = [row for _, distance, row in near if distance == 1 and len(folded) >= 6]
         return min(alike or slips, default=None)
@@ -69,12 +66,6 @@ class Speller:
     @cached_property
     def _pieces(self) -> PieceFinder:
         return PieceFinder(self.vectors)
-
-
-def _sound(word: str) -> str:
-    for spelling, sound in SOUND_ALIKE:
-        word = word.replace(spelling, sound)
-    return word.removeprefix("h").replace("ca", "ka").replace("co", "ko").replace("cu", "ku")
 
 
 def _other_numbers(word: str) -> list[str]:

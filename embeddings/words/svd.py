@@ -49,7 +49,7 @@ def _iterate(matrix: sparse.csr_array, dims: int, seed: int, device: str) -> Ite
     values, rotation = torch.linalg.eigh(basis.T @ times_core(basis))
     order = values.abs().argsort(descending=True)[:dims]
     values = values[order].abs().clamp(min=1e-6)
-    vectors = torch.zeros(size, len(order), device=device)
+    vectors = basis.new_zeros(size, len(order))
     vectors[:core] = basis @ rotation[:, order]
     # The first product places the rarer words; in the second they count as contexts too.
     vectors = times_all(times_all(vectors) / values) / values

@@ -15,6 +15,8 @@ from embeddings.folding import WORD, lower
 BLOCK_CHARACTERS = 12_000_000
 LONGEST_WORD = 60
 LINE_END = 0
+# The types of a blank in a pandas column of texts.
+_BLANK_CELLS = ("float", "NoneType", "NAType")
 # Stands for the end of a line as if it were a word, so that one flat array holds a whole block.
 _LINE_MARK = "\x1e"
 # Settling ASCII capitals and punctuation byte by byte leaves less than half as many distinct pieces.
@@ -55,12 +57,12 @@ def read_corpus(lines: Iterable[str | Sequence[str]]) -> Corpus:
     """Number the words of texts, or of lines already split. Only the numbers are kept: 4 bytes a word."""
     numbers = {_LINE_MARK: LINE_END}
     blocks: list[np.ndarray] = []
-    for kind, run in groupby(lines, type):
+    for kind, run in groupby((line for line in lines if type(line).__name__ not in _BLANK_CELLS), type):
         if issubclass(kind, str):
             blocks += _number_texts(run, numbers)  # type: ignore[arg-type]
         elif issubclass(kind, list | tuple):
             blocks.append(_number_split_lines(run, numbers))
-        elif not issubclass(kind, float | type(None)):  # how pandas spells a blank cell
+        else:
             raise InputError("words.not_text", kind=kind.__name__)
     counts = np.zeros(len(numbers), dtype=np.int64)
     for block in blocks:

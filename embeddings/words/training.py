@@ -59,8 +59,6 @@ def train(lines: Iterable[str | Sequence[str]], settings: WordSettings, device: 
         words, frequencies = [words[row] for row in in_company], frequencies[in_company]
 
     notes = []
-    if len(words) < distinct:
-        notes.append(Message("words.left_out", left_out=distinct - len(words), min_count=chosen.min_count))
     if total < FEW_TOKENS:
         notes.append(Message("words.small_corpus", tokens=total))
     if weighting.twin_share(counts) > 0.3:
@@ -75,7 +73,14 @@ def train(lines: Iterable[str | Sequence[str]], settings: WordSettings, device: 
     left, values, device = svd.decompose(
         weights, dims, device=device, seed=chosen.random_state, report=part_of(report, 0.6, 0.95)
     )
-    vectors = _finish(Vectors(words, left * values**chosen.power, frequencies), chosen)
+    # Words on an island of their own fall outside every direction kept; scaled up, that would be noise.
+    placed = np.linalg.norm(left, axis=1) > 1e-6 * np.abs(left).max()
+    if not placed.all():
+        contexts = weighting.contexts_of(contexts, placed)
+    if placed.sum() < distinct:
+        notes.insert(0, Message("words.left_out", left_out=distinct - int(placed.sum()), min_count=chosen.min_count))
+    vectors = Vectors(words, left * values**chosen.power, frequencies)
+    vectors = _finish(vectors if placed.all() else vectors.take(np.flatnonzero(placed)), chosen)
     return Trained(vectors, contexts, replace(chosen, dims=dims), total, device, notes)
 
 

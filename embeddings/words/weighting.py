@@ -41,6 +41,18 @@ def telling_contexts(
     }
 
 
+def contexts_of(contexts: dict[str, np.ndarray], kept: np.ndarray) -> dict[str, np.ndarray]:
+    """`telling_contexts` among the kept words only, renumbered."""
+    starts, words, counts = contexts["context_starts"], contexts["context_words"], contexts["context_counts"]
+    stays = np.repeat(kept, np.diff(starts)) & kept[words]
+    before = np.concatenate([[0], np.cumsum(stays)])
+    return {
+        "context_starts": before[starts[np.append(kept, True)]].astype(np.int32),
+        "context_words": (np.cumsum(kept) - 1)[words[stays]].astype(words.dtype),
+        "context_counts": counts[stays],
+    }
+
+
 def twin_share(counts: sparse.csr_array) -> float:
     """Of the commonest words, the share that has just the same company as another of them."""
     rows = counts[:100, :2000].toarray()

@@ -2,8 +2,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from embeddings import InputError
-from embeddings.tables import compare_models, explain, one_row, predict_rows, train_table, with_predictions
+from embeddings import InputError, files
+from embeddings.tables import compare_models, explain, one_row, open_for, predict_rows, train_table, with_predictions
 from embeddings.tables.comparison import paired_change, sentence
 from embeddings.tables.problem import Problem
 from embeddings.tables.target import Target
@@ -85,3 +85,53 @@ def test_the_sentence_follows_the_interval():
         for shift in (-0.05, -0.001, 0.05)
     ]
     assert "is better" in said[0] and "no clear difference" in said[1] and "is worse" in said[2]
+
+
+def test_a_short_file_or_a_form_is_read_as_the_training_file_was(sales, tmp_path):
+    table = sales[:200].assign(monto=sales["monto"] * 10, canal=["EU", "NA", "LATAM", "APAC"] * 50)
+    table.to_csv(tmp_path / "v.csv", sep=";", decimal=",", date_format="%d/%m/%Y", index=False)
+    model = train_table(files.read_table(tmp_path / "v.csv"), "compra")
+    record = {"ciudad": "Lima", "canal": "NA", "monto": 1250, "alta": pd.Timestamp("2024-04-03")}
+    typed = record | {"monto": "1.250", "alta": "03/04/2024"}
+    (tmp_path / "one.csv").write_text(";".join(typed) + "\n" + ";".join(typed.values()))
+    expected = model.encode_rows(one_row(model, record))
+    for row in (one_row(model, typed), open_for(model, tmp_path / "one.csv").table):
+        found = model.encode_rows(row)
+        assert (found.numbers == expected.numbers).all() and (found.codes == expected.codes).all()
+    assert (model.predict_proba(one_row(model, {"monto": "sin dato"})) == model.predict_proba(one_row(model, {}))).all()
+
+
+def test_targets_as_people_fill_them_in(sales):
+    table = sales[:60].drop(columns="compra")
+
+    def classes(values, **roles):
+        return Problem.of(table.assign(y=values), "y", roles).classes.tolist()
+
+    assert classes(["Sí", "Sí", "Si", "No"] * 15) == ["No", "Sí"]
+    assert repr(classes([0, 1, None] * 20)) == "[0, 1]"
+    assert classes([7, 7.5, 8] * 20, y="category") == ["7", "7.5", "8"]
+    with pytest.raises(InputError, match="data row 56: “consultar”"):
+        classes([*map(str, range(100, 155)), *["consultar"] * 5])
+    with pytest.raises(InputError, match="one row only"):
+        classes([f"tipo {min(number, 30)}" for number in range(60)])
+
+
+def test_a_leak_is_found_among_many_classes(sales):
+    kind = np.arange(900) % 40
+    table = sales.assign(familia=[f"f{each}" for each in kind], letra=[f"l{each * 7 % 40}" for each in kind])
+    assert [note.values["column"] for note in Problem.of(table, "familia").leaks()] == ["letra"]
+
+
+def test_values_without_a_vector_of_their_own_are_not_false_neighbours(sales):
+    table = sales[:300].assign(producto=[f"p{min(number, 120)}" for number in range(300)])
+    vectors = train_table(table, "compra", model="network").vectors_["producto"]
+    assert len(np.unique(vectors.matrix, axis=0)) == len(vectors) > 90
+
+
+def test_compact_dates_and_prices_are_not_codes(sales):
+    table = sales.assign(
+        alta=sales["alta"].dt.strftime("%Y%m%d").astype(int), lista=np.arange(900) % 30 * 1000 + 19_999
+    )
+    problem = Problem.of(table, "compra")
+    assert (problem.roles["alta"], problem.roles["lista"]) == ("date", "number")
+    assert (problem.X["alta"] == sales["alta"]).all()

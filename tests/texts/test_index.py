@@ -70,3 +70,10 @@ def test_suggestions_are_as_accurate_as_they_claim(index, comments):
     assert real > 0.6 and found.accuracy == pytest.approx(real, abs=0.07) and set(found.categories[1::2]) == {""}
     with pytest.raises(InputError, match="at least 2 categories"):
         index.suggest(["entrega"] * 5 + [None] * (len(comments) - 5))
+
+
+def test_a_category_of_two_rows_does_not_break_the_folds(comments):
+    index = TextIndex(encoder="fast").fit(comments["comentario"][:12])
+    for other in range(1, 11):
+        categories = ["b" if row in (0, other) else "a" for row in range(11)]
+        assert index.suggest([*categories, None]).categories[-1] in ("a", "b")

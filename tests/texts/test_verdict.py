@@ -1,7 +1,7 @@
 import pytest
 
 from embeddings import InputError, load
-from embeddings.texts import compare, compare_pairs
+from embeddings.texts import TextIndex, compare, compare_pairs
 from embeddings.texts.minilm import AccurateEncoder
 from embeddings.vectors import unit
 
@@ -59,3 +59,11 @@ def test_a_text_with_nothing_known_gets_no_score():
         compare("hola", " ?! ", encoder="fast")
     with pytest.raises(InputError, match="first text of pair 2 has no word that this word model knows"):
         compare_pairs([("arroz", "aceite"), ("xkqzw", "arroz")], encoder=load("classic"))
+
+
+@pytest.mark.parametrize("encoder", ["fast", "accurate"])
+def test_a_sign_or_a_second_no_is_never_confidently_the_same(encoder):
+    pairs = [("Servicio 👍", "Servicio 👎"), ("No, llegó completo", "No llegó completo"), ("saldo -50", "saldo 50")]
+    pairs.append(("no llegó y no llamaron", "no llegó y llamaron"))
+    assert all(result.probabilities["same"] < 0.6 for result in compare_pairs(pairs, encoder=encoder))
+    assert TextIndex(encoder=encoder).fit([text for pair in pairs for text in pair]).duplicates() == []

@@ -118,3 +118,10 @@ def test_text_compressed_text_and_a_column_give_the_same_vectors(comments, tmp_p
 def test_bad_input_names_its_cause(texts, options, cause):
     with pytest.raises(InputError, match=cause):
         WordModel(**options).fit(texts)
+
+
+def test_words_on_an_island_are_left_out_and_blank_cells_are_skipped(comments):
+    lines = pd.Series(["zumbayllu chúcaro", None, *comments["comentario"][:30], None], dtype="string")
+    model, plain = WordModel().fit(lines), WordModel().fit(comments["comentario"][:30])
+    assert "zumbayllu" not in model.vectors_ and "words.left_out" in keys(model)
+    assert model.contexts(plain.vectors_.labels[-1]) == plain.contexts(plain.vectors_.labels[-1])
