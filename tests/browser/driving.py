@@ -36,7 +36,9 @@ class App:
     def __exit__(self, *error):
         self.process.kill()
         self.process.wait()
-        assert "Traceback" not in self.log.read_text(), self.log.read_text()[-3000:]
+        # Gradio drops an event loop at start-up, whose clean-up may complain.
+        log = re.sub("Exception ignored in: <function BaseEventLoop.__del__.*\nTraceback", "", self.log.read_text())
+        assert "Traceback" not in log, log[-3000:]
 
 
 class Visitor:
