@@ -12,7 +12,7 @@ from embeddings.messages import listed
 
 # Scores that agree to this many decimals are a tie, which the earlier row wins on every machine.
 TIE_DECIMALS = 6
-SCORES_PER_BLOCK = 8_000_000
+SCORES_PER_BLOCK = 24_000_000
 
 
 @dataclass(frozen=True)
@@ -144,9 +144,11 @@ class Vectors:
         rows = np.array([self.row(label) for label in labels], dtype=int)
         step = max(1, SCORES_PER_BLOCK // len(self))
         found: list[list[Match]] = []
+        # One buffer for all blocks: fresh memory costs half as much as the product itself.
+        buffer = np.empty((min(step, len(rows)), len(self)), np.float32)
         for start in range(0, len(rows), step):
             block = rows[start : start + step]
-            scores = self.units[block] @ self.units.T
+            scores = np.matmul(self.units[block], self.units.T, out=buffer[: len(block)])
             scores[np.arange(len(block)), block] = -np.inf
             found += [self._best(row, k) for row in scores]
         return found

@@ -22,7 +22,9 @@ PAIRS_AT_ONCE = 8_000_000
 def count_neighbours(
     corpus: Corpus, *, window: int, by_distance: bool, thinning: float, seed: int, report: Report
 ) -> sparse.csr_array:
-    """Row i is `corpus.words[i + 1]`. With `by_distance`, a neighbour counts (1 - words between / window)²."""
+    """Uses up the corpus's blocks, to free their memory as it goes.
+
+    Row i is `corpus.words[i + 1]`. With `by_distance`, a neighbour counts (1 - words between / window)²."""
     size = len(corpus.words) - 1
     plenty = max(thinning * corpus.counts.sum(), NEVER_THIN_BELOW) if thinning else np.inf
     share = (plenty / corpus.counts.clip(1)).astype(np.float32)
@@ -30,7 +32,7 @@ def count_neighbours(
     weights = [max(1, round(225 * (1 - gap / window) ** 2)) if by_distance else 1 for gap in range(window)]
 
     def count_block(position: int) -> sparse.csr_array:
-        block = corpus.blocks[position]
+        block, corpus.blocks[position] = corpus.blocks[position], np.empty(0, np.int32)
         chance = np.random.default_rng([seed, position]).random(len(block), np.float32)
         return _count_pairs(block[chance < keep.take(block)], weights, size)
 
@@ -44,6 +46,7 @@ def count_neighbours(
                     counted = counted + partial.pop()
                 partial.append(counted)
     upper = partial.pop()
+    del counted
     while partial:
         upper = upper + partial.pop()
     upper.data /= weights[0]

@@ -92,7 +92,8 @@ def _number_texts(texts: Iterable[str], numbers: dict[str, int]) -> Iterator[np.
                 [numbers.setdefault(word, len(numbers)) for word in words if len(word) <= LONGEST_WORD]
             )
         found = pa.array([words_of_piece[piece] for piece in pieces], pa.list_(pa.int32()))
-        yield found.take(block.indices).flatten().to_numpy()
+        # Copied, since Arrow would keep the memory for itself once the block is done with.
+        yield found.take(block.indices).flatten().to_numpy().copy()
 
 
 def _split_ahead(texts: Iterable[str]) -> Iterator[pa.DictionaryArray]:
