@@ -1,11 +1,16 @@
 import csv
+import gzip
 import io
 import json
+import os
+import struct
 import subprocess
 import sys
+import zlib
 
 import numpy as np
 import pytest
+from PIL import Image
 
 from embeddings.cli.main import main
 from embeddings.paths import ASSETS
@@ -165,3 +170,19 @@ def test_quick_commands_load_no_heavy_library(arguments):
         "scipy",
         "sklearn",
     }
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="the memory cap needs Linux")
+@pytest.mark.parametrize("arguments", ["tables inspect bomb.csv.gz", "photos match bomb.png"])
+def test_a_bomb_is_refused_under_a_memory_cap(tmp_path, arguments):
+    # Small files that claim 2 GB of rows, and 30,000 × 30,000 pixels.
+    (tmp_path / "bomb.csv.gz").write_bytes(gzip.compress(b"1,2\n" * 2_500_000) * 200)
+    Image.new("1", (1, 1)).save(tmp_path / "bomb.png")
+    png = bytearray((tmp_path / "bomb.png").read_bytes())
+    png[16:24] = struct.pack(">II", 30_000, 30_000)
+    png[29:33] = struct.pack(">I", zlib.crc32(png[12:29]))
+    (tmp_path / "bomb.png").write_bytes(png)
+    command = f"ulimit -d 1500000; exec {sys.executable} -m embeddings {arguments}"
+    on_space = os.environ | {"SPACE_ID": "ana/vecinas", "PYTHONPATH": str(ASSETS.parent), "OPENBLAS_NUM_THREADS": "1"}
+    done = subprocess.run(["bash", "-c", command], cwd=tmp_path, env=on_space, capture_output=True, text=True)
+    assert done.returncode == 2 and "limit" in done.stderr, done.stderr
