@@ -27,7 +27,7 @@ if TYPE_CHECKING:
     from embeddings.texts.suggestions import Suggestions
 
 # Likeness is this much meaning (the encoder) and the rest shared letters, which catch names, codes and typos.
-MEANING = 0.5
+MEANING = 0.4
 # Taking out what all comments share sharpens the rest, when there are enough of them to tell.
 CENTRE_ROWS = 200
 

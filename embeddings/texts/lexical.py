@@ -9,8 +9,6 @@ from embeddings.texts.grams import count_runs, count_words
 from embeddings.vectors import unit
 
 BITS = 18
-# Above the usual 1, because runs of letters from function words are everywhere.
-RARITY_POWER = 1.5
 COMPRESSED_DIMS, COMPRESSED_FROM_ROWS = 128, 10_000
 
 
@@ -18,7 +16,7 @@ class Lexical:
     def __init__(self, texts: Sequence[str]) -> None:
         counts = _counts(texts)
         texts_with = np.bincount(counts.indices, minlength=2**BITS)
-        self.rarity = (np.log((1 + len(texts)) / (1 + texts_with)) + 1).astype(np.float32) ** RARITY_POWER
+        self.rarity = (np.log((1 + len(texts)) / (1 + texts_with)) + 1).astype(np.float32)
         self.matrix = self._weigh(counts)
 
     def transform(self, texts: Sequence[str]) -> sparse.csr_array:
