@@ -10,7 +10,7 @@ from embeddings.messages import Message, catalogue
 from embeddings.paths import MODELS
 from embeddings.ui import html, insights, links, own_table
 from embeddings.ui.page import Page, follow
-from embeddings.ui.visit import Job, Visit
+from embeddings.ui.visit import OWNERS, Job, Visit
 
 UNKNOWN = "?"
 FIELDS = (
@@ -80,7 +80,7 @@ CLASSIC = {
 
 
 def _model(visit: Visit, name: str = "adult") -> Any:
-    own = visit.models.get("income") if name == "adult" else visit.kept.get("income", {}).get(name)
+    own = (OWNERS | visit.models).get("income") if name == "adult" else visit.kept.get("income", {}).get(name)
     return own or loading.bundled("tables", name)
 
 

@@ -12,7 +12,8 @@ from embeddings.paths import ROOT
 
 
 @pytest.mark.parametrize(
-    "name", ["README.md", "docs/words.md", "docs/texts.md", "docs/photos.md", "docs/tables.md", "docs/hub.md"]
+    "name",
+    ["README.md", "docs/words.md", "docs/texts.md", "docs/photos.md", "docs/tables.md", "docs/hub.md", "docs/files.md"],
 )
 def test_examples(name, request, tmp_path, monkeypatch, capfd, comments, sales, shop_photos):
     text = (ROOT / name).read_text("utf-8")
