@@ -1,11 +1,13 @@
 """Every text that a user reads, in Spanish and English.
 
-The key "words.no_words" names the entry `no_words` in locales/words.toml.
+The key "words.no_words" names the entry `no_words` in locales/words.toml. In an entry, `{rows:row|rows}` is the
+singular or the plural that goes with a count.
 """
 
 import tomllib
 from functools import cache
 from importlib.resources import files
+from string import Formatter
 
 LANGUAGES = ("es", "en")
 
@@ -13,6 +15,11 @@ LANGUAGES = ("es", "en")
 @cache
 def catalogue(section: str) -> dict[str, dict[str, str]]:
     return tomllib.loads((files("embeddings") / "locales" / f"{section}.toml").read_text("utf-8"))
+
+
+class _WithPlurals(Formatter):
+    def format_field(self, value: object, spec: str) -> str:
+        return spec.split("|")[value != 1] if "|" in spec else format(value, spec)
 
 
 class Message:
@@ -27,7 +34,7 @@ class Message:
         values = {
             field: value.say(language) if isinstance(value, Message) else value for field, value in self.values.items()
         }
-        return catalogue(section)[name][language].format(**values)
+        return _WithPlurals().format(catalogue(section)[name][language], **values)
 
     def __str__(self) -> str:
         return self.say()

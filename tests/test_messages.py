@@ -5,7 +5,7 @@ from string import Formatter
 import pytest
 
 from embeddings import InputError
-from embeddings.messages import LANGUAGES, catalogue
+from embeddings.messages import LANGUAGES, Message, catalogue
 from embeddings.paths import PACKAGE
 
 SECTIONS = sorted(path.stem for path in (PACKAGE / "locales").glob("*.toml"))
@@ -24,6 +24,11 @@ def test_every_key_in_the_source_exists():
     used = set(re.findall(rf'"({"|".join(SECTIONS)})\.([a-z_]+)"', source))
     assert len(used) > 300
     assert [key for key in used if key[1] not in (*catalogue(key[0]), "data", "test", "jpg")] == []
+
+
+def test_nouns_agree_with_their_count():
+    assert Message("photo.waiting", photos=1200, products=1).say("en") == "1,200 photos of 1 product"
+    assert Message("photo.waiting", photos=1, products=0).say("es") == "1 foto de 0 productos"
 
 
 def test_an_error_survives_pickling_in_both_languages():

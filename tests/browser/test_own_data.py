@@ -76,7 +76,7 @@ def test_her_photos(app, open_page, shop_photos, tmp_path):
     ana.unfold("photo-own")
     ana.upload("photo-add", shop_photos / "naranja" / "0.jpg", shop_photos / "naranja" / "1.jpg")
     ana.type("photo-name", "naranja huando", enter=True)
-    ana.sees("photo-waiting", "2 photos of 1 products")
+    ana.sees("photo-waiting", "2 photos of 1 product")
     ana.upload("photo-zip", shutil.make_archive(tmp_path / "p", "zip", tmp_path, "productos"))
     ana.sees("photo-waiting", "4 photos of 3 products")
     ana.click("Train on these photos")
