@@ -37,13 +37,15 @@ def logits(network: Any, head: Any, tokens: Any) -> Any:
     return torch.hstack([a + b, (a - b).abs(), a * b]) @ head
 
 
-def judge(pairs: Sequence[tuple[str, str]], device: str = "auto", report: Report = quiet) -> np.ndarray:
-    """(pairs, 3) probabilities. Each pair is read in both orders, so that the order never matters."""
+def judge(
+    pairs: Sequence[tuple[str, str]], device: str = "auto", report: Report = quiet, *, both_orders: bool = True
+) -> np.ndarray:
+    """(pairs, 3) probabilities. Reading each pair in both orders means that the order never matters."""
     folder = MINILM.download(report)
-    sequences = pair_tokens(folder, [*pairs, *((b, a) for a, b in pairs)])
+    sequences = pair_tokens(folder, [*pairs, *((b, a) for a, b in pairs if both_orders)])
     seconds = 8 + len(pairs) / 2000 if len(pairs) > 1000 else 0
     chances, _ = devices.run(partial(_judge, folder, sequences), device, gpu_seconds=seconds)
-    return chances.reshape(2, len(pairs), 3).mean(axis=0)
+    return chances.reshape(-1, len(pairs), 3).mean(axis=0)
 
 
 def _judge(folder: Path, sequences: list[list[int]], device: str) -> Iterator[np.ndarray]:

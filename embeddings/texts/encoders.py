@@ -42,10 +42,12 @@ def encode(encoder: Encoder, texts: Sequence[str], report: Report = quiet) -> np
     return np.asarray(encoder.encode(texts), np.float32)
 
 
-def judge(encoder: Encoder, pairs: Sequence[tuple[str, str]], report: Report = quiet) -> np.ndarray:
+def judge(
+    encoder: Encoder, pairs: Sequence[tuple[str, str]], report: Report = quiet, *, both_orders: bool = True
+) -> np.ndarray:
     """(pairs, 3): same, opposite, different. Every encoder but the accurate one gets the fast judge."""
     if not pairs:
         return np.zeros((0, 3))
     if isinstance(encoder, AccurateEncoder):
-        return attention_judge.judge(pairs, encoder.device, report)
+        return attention_judge.judge(pairs, encoder.device, report, both_orders=both_orders)
     return word_judge.judge(pairs)

@@ -155,11 +155,8 @@ class TextIndex:
         for number, group in enumerate(groups):
             own = self.rows_.searchsorted(group.rows)
             typical = own[np.argsort(-self.features[own] @ self.features[own].mean(axis=0))]
-            chosen = typical[
-                np.linspace(0, len(own) - 1, max(1, len(own) * min(most, len(self.rows_)) // len(self.rows_))).astype(
-                    int
-                )
-            ]
+            wanted = max(1, len(own) * min(most, len(self.rows_)) // len(self.rows_))
+            chosen = typical[np.linspace(0, len(own) - 1, wanted).astype(int)]
             places += chosen.tolist()
             numbers += [number] * len(chosen)
         return Vectors([self.vectors_.labels[row] for row in self.rows_[places]], self.features[places]), numbers

@@ -164,7 +164,9 @@ def _deciding(
             without = " ".join((text[start : word.start()] + text[word.end() : end]).split())
             trials.append((without, whole[1]) if side == 0 else (whole[0], without))
             removed.append((side, word.span()))
-    chances = judge(encoder, trials)[:, verdict].clip(1e-4, 1 - 1e-4)
+    # A trial for each word is most of a comparison's time, so they are read in one order, whichever text came first.
+    ordered = trials if whole[0] <= whole[1] else [(b, a) for a, b in trials]
+    chances = judge(encoder, ordered, both_orders=False)[:, verdict].clip(1e-4, 1 - 1e-4)
     odds = np.log(chances / (1 - chances))
     drops = odds[0] - odds[1:]
     if VERDICTS[verdict] != SAME:

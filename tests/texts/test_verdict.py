@@ -36,6 +36,7 @@ def test_the_deciding_words_are_marked_in_both_texts(encoder):
     result = compare(*texts, encoder=encoder)
     marked = [[text[slice(*span)] for span in spans] for text, spans in zip(texts, result.deciding, strict=True)]
     assert "completo" in marked[0] and "INCOMPLETO" in marked[1] and "ayer" not in marked[0]
+    assert compare(*reversed(texts), encoder=encoder).deciding == result.deciding[::-1]
 
 
 def test_the_end_of_a_long_text_counts(comments):
