@@ -43,6 +43,13 @@ def part_of(report: Report, start: float, end: float) -> Report:
     return lambda progress: report(Progress(start + (end - start) * progress.fraction, progress.doing))
 
 
+def share_cores() -> None:
+    """Have idle OpenMP threads sleep: spinning takes the cores from other jobs. Call it before importing torch."""
+    os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
+    # With no spin at all, waking the threads makes training a third slower.
+    os.environ.setdefault("GOMP_SPINCOUNT", "1000")
+
+
 def on_zero_gpu() -> bool:
     return os.environ.get("SPACES_ZERO_GPU", "").lower() in ("1", "t", "true")
 

@@ -13,6 +13,7 @@ import typer
 from embeddings import files, loading
 from embeddings.cli import console, photos, tables, texts, words
 from embeddings.cli.console import AsJson, Output
+from embeddings.device import share_cores
 from embeddings.errors import InputError
 from embeddings.messages import Message
 from embeddings.paths import ROOT
@@ -124,6 +125,7 @@ def deploy(
 
 def main() -> None:
     os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
+    share_cores()
     # Redirected output on Windows would otherwise fail on the first letter outside its code page.
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(encoding="utf-8", errors="replace")  # type: ignore[union-attr]

@@ -2,11 +2,12 @@
 
 import os
 
+from embeddings.device import share_cores
+
 # Both are read when their libraries are imported.
 os.environ.setdefault("GRADIO_ANALYTICS_ENABLED", "False")
 os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
-# Idle OpenMP threads otherwise spin, and take the cores from other visitors.
-os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
+share_cores()
 
 # ZeroGPU has to be imported before anything that might start CUDA.
 import spaces  # noqa: E402, F401
