@@ -12,7 +12,7 @@ import gradio as gr
 from embeddings.errors import InputError
 from embeddings.messages import LANGUAGES, Message
 from embeddings.ui import html, sharing
-from embeddings.ui.page import QUIET, Page, ready
+from embeddings.ui.page import BUILT_IN, QUIET, Page, ready, status_on
 from embeddings.ui.visit import MINE, Visit
 
 SLOTS_OF_TAB = {
@@ -77,7 +77,8 @@ def open_on_load(page: Page, blocks: gr.Blocks, tabs: gr.Tabs, notice: gr.HTML) 
             else preferred_language(request.headers.get("accept-language", ""))
         )
         ready.wait()
-        updates, notes = page.translations(visit.language), list(sharing.START_NOTES)
+        updates = {} if visit.language == BUILT_IN else page.translations(visit.language)
+        notes = list(sharing.START_NOTES)
         tab = query.get("tab", "")
         values = _values(page.linked.get(tab, {}), query)
         for repo in query.getlist("repo")[:2]:
@@ -104,7 +105,7 @@ def open_on_load(page: Page, blocks: gr.Blocks, tabs: gr.Tabs, notice: gr.HTML) 
         for component in found
     ]
     outputs = list(dict.fromkeys([page.visit, page.language, tabs, notice, *page.translated, *fields]))
-    return blocks.load(open_link, page.visit, outputs, **QUIET)
+    return blocks.load(open_link, page.visit, outputs, **QUIET, **status_on(notice))
 
 
 def as_update(component: Any, value: Any) -> dict[str, Any]:

@@ -19,6 +19,8 @@ from embeddings.ui.visit import Job, Visit
 Block = TypeVar("Block")
 Handler = Callable[..., Any]
 VISIT_SECONDS = 2 * 3600
+# The language of the page as it is served; any other is set once it has loaded.
+BUILT_IN = "es"
 # Set once the libraries and the shared models are in memory. Importing them from several threads at once is unsafe.
 ready = threading.Event()
 
@@ -31,7 +33,7 @@ class Page:
         self.visit = gr.State(Visit(), time_to_live=VISIT_SECONDS)
         self.language = gr.Radio(
             [("Español", "es"), ("English", "en")],
-            value="es",
+            value=BUILT_IN,
             label="Idioma / Language",
             show_label=False,
             container=False,
@@ -47,7 +49,7 @@ class Page:
 
     def add(self, kind: Callable[..., Block], texts: Mapping[str, Any], **options: Any) -> Block:
         """A component whose `texts` (label, value, choices...) are message keys. Choices are {value: key}."""
-        component = kind(**_translate(texts, "es"), **options)
+        component = kind(**_translate(texts, BUILT_IN), **options)
         self.translated[component] = dict(texts)
         return component
 
@@ -191,6 +193,11 @@ class Page:
 
 
 QUIET: dict[str, Any] = {"api_visibility": "private", "show_progress": "hidden", "concurrency_limit": None}
+
+
+def status_on(component: Any) -> dict[str, Any]:
+    """For an event with many outputs. The browser would update the status of each at every later event too."""
+    return {"show_progress_on": component}
 
 
 def _note_asked(visit: Visit) -> None:

@@ -11,7 +11,7 @@ from embeddings import loading
 from embeddings.files import limits
 from embeddings.paths import EXAMPLES
 from embeddings.ui import api, complaints_tab, expiry, income_tab, links, models_tab, photo_tab, sharing, words_tab
-from embeddings.ui.page import QUIET, VISIT_SECONDS, Page, ready
+from embeddings.ui.page import QUIET, VISIT_SECONDS, Page, ready, status_on
 
 JOBS = {
     "words": (words_tab, "wordsui.tab"),
@@ -40,7 +40,9 @@ def build() -> gr.Blocks:
             with page.add(gr.Tab, {"label": "models.tab"}, id="models") as tab:
                 arrivals = models_tab.build(page, tab)
         opened = links.open_on_load(page, blocks, tabs, notice)
-        switched = page.language.input(page.translations, page.language, list(page.translated), **QUIET)
+        switched = page.language.input(
+            page.translations, page.language, list(page.translated), **QUIET, **status_on(notice)
+        )
         for trigger in (opened.then, switched.then, *arrivals):
             for event in page.openings:
                 trigger(**event)
