@@ -214,7 +214,7 @@ class PhotoModel:
         for photo in answer.nearest_photos:
             # The model was taught to put a catalogue photo at its product's name.
             points.append(("photo", photo.label, self.vectors_.matrix[self.catalogue_.products[photo.row]]))
-        words = {match.label for vector in products.matrix[:3] for match in self.words_.nearest(vector, 5)}
+        words = {match.label for match in self.words_.nearest(answer.vector, 10) if match.score >= names.LEAST_RELATED}
         points += [("word", word, self.words_[word]) for word in sorted(words - set(products.labels))]
         kinds, labels, vectors = zip(*points, strict=True)
         return Vectors(labels, np.array(vectors)), list(kinds)

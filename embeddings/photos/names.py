@@ -10,6 +10,8 @@ from embeddings.vectors import Vectors, top_rows, unit
 
 # A photo model carries this many words, those nearest its products, and not the whole word model.
 MOST_WORDS = 6000
+# Some word lies at a cosine of about 0.4 from any direction, by chance.
+LEAST_RELATED = 0.5
 
 
 def _telling(text: str) -> list[str]:

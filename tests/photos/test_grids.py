@@ -75,3 +75,9 @@ def test_a_new_pattern_works_at_once_and_a_twin_is_refused(general):
     for picture, cause in [(1 - np.eye(6), "same pattern"), (np.ones((6, 6)), "is blank"), ([1, 2, 3], "36")]:
         with pytest.raises(InputError, match=cause):
             PhotoModel(general.vectors_).fit([np.eye(6), picture], ["a", "b"])
+
+
+def test_the_map_shows_no_chance_words_beside_a_made_up_name(general):
+    model = PhotoModel(general.vectors_).fit([cross(1, 1), cross(3, 3)], ["arroz", "xkqzw"])
+    assert "word" in model.neighbourhood(model.match(cross(1, 1)))[1]
+    assert "word" not in model.neighbourhood(model.match(cross(3, 3)))[1]
