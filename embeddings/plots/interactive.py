@@ -41,7 +41,8 @@ def _figure(traces: list[dict[str, Any]], **layout: Any) -> Any:
         "font": {"color": INK, "size": 12},
         "margin": {"l": 4, "r": 4, "t": 24, "b": 4},
         "legend": {"orientation": "h", "y": 1.12},
-        "modebar": {"bgcolor": clear, "color": INK},
+        # Each button is one more stop for the Tab key.
+        "modebar": {"bgcolor": clear, "color": INK, "remove": ["select", "lasso", "zoomin", "zoomout", "autoscale"]},
     }
     # Checking each of a map's thousand values takes longer than the rest of the answer.
     return Figure({"data": traces, "layout": shared | layout}, _validate=False)

@@ -16,7 +16,8 @@ def browser():
         assert not os.environ.get("CI"), "CI has to run the browser tests, and Chromium is missing"
         pytest.skip("Chromium is not installed")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium)
+        only_loopback = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
+        yield playwright.chromium.launch(executable_path=chromium, args=[only_loopback, "--no-proxy-server"])
 
 
 @pytest.fixture(scope="session")

@@ -47,15 +47,14 @@ class Visitor:
         context.add_cookies(cookies)
         self.page, self.problems, self.on_space = context.new_page(), [], on_space
         self.page.on("pageerror", lambda error: self.problems.append(error.message))
-        context.route(lambda address: not address.startswith("http://127.0.0.1"), self._refuse)
+        self.page.on("request", self._check_is_local)
         self.page.goto(url)
         self.page.wait_for_selector("body[data-language]", timeout=90_000)
 
-    def _refuse(self, route):
+    def _check_is_local(self, request):
         # On a Space, Gradio itself asks for the Hub's header and its font.
-        if not self.on_space:
-            self.problems.append(route.request.url)
-        route.abort()
+        if not self.on_space and not request.url.startswith(("http://127.0.0.1", "data:", "blob:")):
+            self.problems.append(request.url)
 
     def __getitem__(self, name):
         return self.page.locator(f"#{name}")

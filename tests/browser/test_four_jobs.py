@@ -96,6 +96,9 @@ def test_income(app, open_page):
     visitor.sees("income-result", re.compile(r"^\s*<?1% chance"))
     visitor.type("adult-age", "400")
     visitor.sees("income-result", "Age must be from 14 to 120")
+    for field in ("adult-sex", "adult-native-country"):
+        visitor.field(field).press("Tab")
+        expect(visitor[field].get_by_role("listbox")).to_be_hidden()
     visitor.click("All unknown")
     visitor.sees("income-result", "chance of earning")
     for section in ("income-map", "income-quality", "income-retrain"):
