@@ -1,11 +1,9 @@
 """The running app, on loopback: python -m benchmarks.serving [start] [load] [memory]"""
 
-import json
 import subprocess
 import sys
 import tempfile
 import time
-import uuid
 from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -15,10 +13,10 @@ import numpy as np
 import psutil
 
 from benchmarks.measuring import run, show, timed
+from benchmarks.visitors import connect, four_jobs
 from tests.browser.driving import App
 
 EMPTY_APP = "import gradio as gr\nwith gr.Blocks(analytics_enabled=False) as page: gr.Markdown('hola')\npage.launch()"
-WORDS = ("arroz", "lunes", "vodega", "perro", "factura", "Azucar", "amor", "camiones")
 
 
 def start():
@@ -46,68 +44,6 @@ def start():
         show(f"words nearest {word}, against importing numpy and typer", ours, empty, ours / empty)
 
 
-class Visitor:
-    """Sends the page's own events, as a browser does: join the queue, then read the answer's stream."""
-
-    def __init__(self, url, events, client):
-        self.url, self.events, self.client, self.session = url + "gradio_api/queue", events, client, uuid.uuid4().hex
-
-    def ask(self, result, *values):
-        sent = {
-            "fn_index": self.events[result, len(values)],
-            "data": [None, "es", *values],
-            "session_hash": self.session,
-        }
-        self.client.post(f"{self.url}/join", json=sent).raise_for_status()
-        with self.client.stream("GET", f"{self.url}/data", params={"session_hash": self.session}) as stream:
-            for line in stream.iter_lines():
-                if '"process_completed"' in line:
-                    return json.loads(line.removeprefix("data:"))["success"] and "v-error" not in line
-        return False
-
-    def jobs(self, random):
-        person = [
-            int(random.integers(18, 80)),
-            "13",
-            "Sales",
-            "Private",
-            40,
-            "Divorced",
-            "Unmarried",
-            "Female",
-            "White",
-            "Peru",
-            0,
-            0,
-        ]
-        return {
-            "word": ("words-result", str(random.choice(WORDS)), "default"),
-            "complaints": (
-                "complaints-result",
-                f"pedí {random.integers(99)} sacos y llegaron",
-                "no llegaron los sacos",
-                "accurate",
-            ),
-            "6×6": ("photo-result", random.integers(2, size=36).tolist(), 0.15, "auto"),
-            "income": ("income-result", *person),
-        }
-
-
-def connect(app):
-    """A function that makes visitors. Events are found by their result's id and their number of inputs."""
-    client = httpx.Client(timeout=300)
-    config = client.get(app.url + "config").json()
-    ids = {component["id"]: component["props"].get("elem_id") for component in config["components"]}
-    events = {
-        (ids.get(each["outputs"][1]), len(each["inputs"]) - 2): each["id"]
-        for each in reversed(config["dependencies"])
-        if len(each["outputs"]) > 1
-    }
-    first = Visitor(app.url, events, client)
-    assert all(first.ask(*job) for job in first.jobs(np.random.default_rng(0)).values())
-    return lambda: Visitor(app.url, events, client)
-
-
 def load():
     seconds, errors = defaultdict(list), defaultdict(int)
 
@@ -119,7 +55,7 @@ def load():
     def browse(seed):
         visitor, random = new_visitor(), np.random.default_rng(seed)
         while time.monotonic() < end:
-            for name, job in visitor.jobs(random).items():
+            for name, job in four_jobs(random).items():
                 time.sleep(random.uniform(1, 3))  # reading the answer
                 record(name, visitor, job)
 
@@ -148,7 +84,7 @@ def memory():
 
         for done in range(100, 501, 100):
             with ThreadPoolExecutor(4) as pool:
-                list(pool.map(visit, [list(new_visitor().jobs(random).values()) for _ in range(100)]))
+                list(pool.map(visit, [list(four_jobs(random).values()) for _ in range(100)]))
             show(done, psutil.Process(app.process.pid).memory_info().rss // 10**6)
 
 
