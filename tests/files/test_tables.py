@@ -10,6 +10,7 @@ from pathlib import Path
 import pandas as pd
 import pytest
 import xlsxwriter
+import xlwt
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
@@ -178,6 +179,16 @@ def test_workbook(tmp_path):
     assert files.read_table(path, sheet="otra")["x"][0] == files.read_table(path, sheet=3)["x"][0] == 1.234
     with pytest.raises(InputError, match="Portada, Año, Otra"):
         files.read_table(path, sheet="nada")
+
+
+def test_an_excel_97_workbook(tmp_path):
+    book, as_date = xlwt.Workbook(), xlwt.easyxf(num_format_str="DD/MM/YYYY")
+    sheet = book.add_sheet("Año")
+    for row, cells in enumerate([["Ventas"], [], list(EXPECTED), *zip(*EXPECTED.values(), strict=True)]):
+        for column, cell in enumerate(cells):
+            sheet.write(row, column, cell, as_date if isinstance(cell, datetime.date) else xlwt.Style.default_style)
+    book.save(tmp_path / "a.xls")
+    assert files.read_table(tmp_path / "a.xls").to_dict("list") == EXPECTED
 
 
 def test_a_workbooks_own_numbers_ignore_the_decimal_mark(tmp_path):
