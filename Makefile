@@ -4,8 +4,9 @@ BIN := .venv/bin
 run: .venv/app
 	$(BIN)/python app.py
 
+# Two test files at a time, with a thread each so that they don't fight over the cores.
 test: .venv/tests
-	$(BIN)/python -m pytest
+	OMP_NUM_THREADS=1 $(BIN)/python -m pytest --numprocesses 2 --dist loadfile
 
 lint: .venv/tests
 	$(BIN)/ruff check .

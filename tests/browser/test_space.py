@@ -33,6 +33,8 @@ def space(tmp_path_factory, models):
     server.add("owner/secreto", storage.read_files(MODELS / "words" / "classic"), private=True)
     server.add("ana/ventas", storage.read_files(models["tables"][0].save(folder / "ventas")))
     variables = {
+        # ZeroGPU forks, which is only a risk with several threads.
+        "OMP_NUM_THREADS": "2",
         "SYSTEM": "spaces",
         "SPACE_ID": "owner/vecinas",
         "SPACES_ZERO_GPU": "true",
