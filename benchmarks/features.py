@@ -79,6 +79,7 @@ def texts(scale, upload):
     table = pd.read_csv(DATA / "texts" / "avisos_madrid.csv")[: 500 * scale]
     table.loc[::2, "categoria"] = None
     table.to_csv("complaints.csv", index=False)
+    # With no-break spaces, each text stays one argument when the command is split.
     a, b = (". ".join(table["texto"][start : start + scale]).replace(" ", "\u00a0") for start in (1, 20))
     yield (
         "Compare two",
