@@ -123,7 +123,7 @@ def photos(scale, upload):
         "Match a photo",
         lambda: model.match("photo.jpg"),
         "photos match photo.jpg --model shop",
-        [("photo-result", upload(Path("photo.jpg")), "auto")],
+        [("photo-result", upload(Path("photo.jpg")), None, 0, "auto")],
     )
     yield "Find", lambda: model.find("milk"), "photos find milk --model shop", [("photo-found", "milk", "auto")]
 

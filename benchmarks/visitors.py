@@ -15,7 +15,7 @@ class Visitor:
         """Join the queue, then read the answer's stream. True if the answer is not an error."""
         sent = {
             "fn_index": self.events[result, len(values)],
-            "data": [None, "es", *values],
+            "data": [None, "es", 0, *values],
             "session_hash": self.session,
         }
         self.client.post(f"{self.url}/queue/join", json=sent).raise_for_status()
@@ -50,7 +50,7 @@ def connect(app):
     config = client.get(app.url + "config").json()
     ids = {component["id"]: component["props"].get("elem_id") for component in config["components"]}
     events = {
-        (ids.get(output), len(each["inputs"]) - 2): each["id"]
+        (ids.get(output), len(each["inputs"]) - 3): each["id"]
         for each in reversed(config["dependencies"])
         for output in each["outputs"][1:]
     }

@@ -45,6 +45,7 @@ def category_map(page: Page, name: str, model_of: ModelOf, readable: Readable, *
         with gr.Column():
             result = page.result(f"{name}-clusters")
     format, export_button, exported = uploads.export_controls(page, name)
+    written = page.result(f"{name}-written")
 
     def chosen(visit: Visit, column: str | None) -> tuple[str, Any]:
         model = model_of(visit)
@@ -57,8 +58,8 @@ def category_map(page: Page, name: str, model_of: ModelOf, readable: Readable, *
         )
         return column or "", model.vectors_[column]
 
-    def show(visit: Visit, job: Job, column: str | None, value: str | None) -> tuple[Any, ...]:
-        column, vectors = chosen(visit, column)
+    def show(visit: Visit, job: Job, sent: str | None, value: str | None) -> tuple[Any, ...]:
+        column, vectors = chosen(visit, sent)
         flat = maps.project(vectors, "tsne")
         names = [readable(visit, label) for label in flat.labels]
         numbers = maps.clusters(vectors.take(flat.rows))
@@ -86,17 +87,14 @@ def category_map(page: Page, name: str, model_of: ModelOf, readable: Readable, *
         return (
             said,
             plots.points(flat.points, names, labels=dict(enumerate(names)), colours=numbers.tolist()),
-            gr.update(value=column, **choices),
+            gr.update(**choices, **_corrected(sent, column)),
         )
 
     page.on_long(
         [export_button.click],
-        lambda visit, job, column, format: (
-            gr.skip(),
-            uploads.export(visit, chosen(visit, column)[1], format)[1],
-        ),
+        lambda visit, job, column, format: uploads.export(visit, chosen(visit, column)[1], format),
         [column, format],
-        [result, exported],
+        [written, exported],
         queue="slow",
     )
     cleared = column.input(lambda: "", None, value, **QUIET).then
@@ -115,7 +113,7 @@ def quality(page: Page, name: str, model_of: ModelOf, readable: Readable) -> Sho
     column = page.field(gr.Dropdown, "insights.by_group", choices=[], elem_id=f"{name}-group-column")
     groups = page.result(f"{name}-groups")
 
-    def show(visit: Visit, column: str | None) -> tuple[Any, ...]:
+    def show(visit: Visit, sent: str | None) -> tuple[Any, ...]:
         from embeddings.tables import summary
 
         model = model_of(visit)
@@ -130,8 +128,8 @@ def quality(page: Page, name: str, model_of: ModelOf, readable: Readable) -> Sho
             html.bars(rows, scale=top[0][1] if top else 1),
         )
         column = (
-            column
-            if column in study["groups"]
+            sent
+            if sent in study["groups"]
             else next((each for each in ("sex", *study["groups"]) if each in study["groups"]), None)
         )
         found = study["groups"].get(column) or [{}]
@@ -142,11 +140,16 @@ def quality(page: Page, name: str, model_of: ModelOf, readable: Readable) -> Sho
         return (
             said,
             _calibration(visit, study["calibration"]),
-            gr.update(choices=[(readable(visit, each), each) for each in study["groups"]], value=column),
+            gr.update(choices=[(readable(visit, each), each) for each in study["groups"]], **_corrected(sent, column)),
             table,
         )
 
     return lambda triggers: page.on([*triggers, column.input], show, [column], [result, plot, column, groups])
+
+
+def _corrected(sent: str | None, used: str | None) -> dict[str, Any]:
+    """Sending a dropdown its own value back would undo a choice made while the answer was on its way."""
+    return {} if used == sent else {"value": used}
 
 
 def _calibration(visit: Visit, bins: list[dict[str, float]]) -> Any:

@@ -111,7 +111,7 @@ def form(page: Page) -> Show:
             answer = html.error(visit.say(error.message))
         return answer, uuid.uuid4().hex
 
-    return lambda triggers: page.on(triggers, refresh, [], [result, drawn], opening=True)
+    return lambda triggers: page.on(triggers, refresh, [], [result, drawn], opening=True, lasting=True)
 
 
 def predict_file(visit: Visit, job: Job, path: str | None, *options: str) -> tuple[str, Any]:

@@ -53,9 +53,9 @@ def _roles_table(visit: Visit) -> str:
     return html.table([visit.say(key) for key in ("insights.column", "own.role", "own.why")], rows)
 
 
-def show_role(visit: Visit, column: str) -> tuple[Any, str]:
+def show_role(visit: Visit, column: str) -> tuple[str, str]:
     _, roles, chosen = _kept(visit)
-    return gr.skip(), chosen.get(column, roles[column].role)
+    return _roles_table(visit), chosen.get(column, roles[column].role)
 
 
 def set_role(visit: Visit, column: str, role: str) -> str:
@@ -140,9 +140,10 @@ def build(page: Page) -> None:
         [path, *options],
         [seen, roles, target, column, role, date],
         queue="slow",
+        lasting=True,
     )
     page.on([column.input], show_role, [column], [roles, role])
-    page.on([role.input], set_role, [column, role], [roles])
+    page.on([role.input], set_role, [column, role], [roles], lasting=True)
     page.on_long([compare_button.click], compare, [target, date], [compared])
     changed = follow(page.on_long([start.click], train, [target, date], [trained]))
     show_form(changed)

@@ -4,6 +4,7 @@ import os
 import threading
 import time
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from typing import Any, TypeVar
 
 import gradio as gr
@@ -13,7 +14,7 @@ from embeddings.device import Progress
 from embeddings.errors import InputError
 from embeddings.files import limits
 from embeddings.messages import Message
-from embeddings.ui import gpu, html
+from embeddings.ui import gpu, html, order
 from embeddings.ui.visit import Job, Visit
 
 Block = TypeVar("Block")
@@ -27,10 +28,14 @@ ready = threading.Event()
 
 class Page:
     """A handler takes the `Visit` and the inputs' values, and returns the outputs' values. The first output is
-    HTML, where an InputError is shown instead."""
+    HTML, where an InputError is shown instead.
+
+    A request is dropped once a later one asks for the same first output, unless it is `lasting`: it changes what
+    the visit holds, so it always runs and always shows."""
 
     def __init__(self) -> None:
         self.visit = gr.State(Visit(), time_to_live=VISIT_SECONDS)
+        self.request_number = gr.Number(0, precision=0, visible=False)
         self.language = gr.Radio(
             [("Español", "es"), ("English", "en")],
             value=BUILT_IN,
@@ -97,12 +102,14 @@ class Page:
         outputs: Sequence[Any],
         *,
         opening: bool = False,
+        lasting: bool = False,
         **options: Any,
     ) -> Any:
         """Wire a quick handler."""
 
-        def run(visit: Visit, language: str, *values: Any) -> Any:
-            return _answer(visit, language, lambda: handler(visit, *values), values, outputs)
+        def run(visit: Visit, language: str, number: int, *values: Any) -> Any:
+            answer = partial(_answer, visit, language, lambda: handler(visit, *values), values, outputs)
+            return order.unless_overtaken(visit, number, answer, outputs, lasting)
 
         event = (
             self._event(run, inputs, outputs)
@@ -116,7 +123,7 @@ class Page:
         )
         if opening:
             self.openings.append(event)
-        return [trigger(**event) for trigger in triggers]
+        return order.listen(triggers, event)
 
     def on_long(
         self,
@@ -126,12 +133,17 @@ class Page:
         outputs: Sequence[Any],
         *,
         queue: str = "training",
+        lasting: bool = False,
     ) -> Any:
         """Wire a handler that also takes a `Job`: it waits its turn, shows progress, and can be cancelled."""
+        lasting = lasting or queue in ("training", "hub")
+        # A double click must not train or push twice, but a second file or question must not be lost.
+        only_once = lasting and not any(getattr(trigger, "event_name", "") == "upload" for trigger in triggers)
 
         def run(
             visit: Visit,
             language: str,
+            number: int,
             signed_in: gr.OAuthToken | None,
             progress: gr.Progress = gr.Progress(),
             *values: Any,
@@ -148,28 +160,26 @@ class Page:
             job = Job(report, started, signed_in)
             lent = devices.lender.set(gpu.lender(job.gpu_notes) if queue == "training" else None)
             try:
-                return _answer(
-                    visit,
-                    language,
-                    lambda: _start(handler, visit, job, values),
-                    values,
-                    outputs,
-                )
+                answer = partial(_answer, visit, language, lambda: _start(handler, visit, job, values), values, outputs)
+                return order.unless_overtaken(visit, number, answer, outputs, lasting)
             finally:
                 devices.lender.reset(lent)
 
         # Gradio fills in these parameters by their types, and has a token to give only where there is sign-in.
-        def run_signed_out(visit: Visit, language: str, progress: gr.Progress = gr.Progress(), *values: Any) -> Any:
-            return run(visit, language, None, progress, *values)
+        def run_signed_out(
+            visit: Visit, language: str, number: int, progress: gr.Progress = gr.Progress(), *values: Any
+        ) -> Any:
+            return run(visit, language, number, None, progress, *values)
 
         event = self._event(run if os.environ.get("OAUTH_CLIENT_ID") else run_signed_out, inputs, outputs) | {
             "concurrency_id": queue,
             "concurrency_limit": 2,
+            "trigger_mode": "once" if only_once else "always_last",
             "show_progress_on": outputs[0],
         }
         if queue == "training":
             triggers = [trigger(_note_asked, self.visit, **QUIET).then for trigger in triggers]
-        return [trigger(**event) for trigger in triggers]
+        return order.listen(triggers, event)
 
     def start_and_cancel(self, *keys: str) -> list[gr.Button]:
         """Buttons that start long jobs, beside one that stops them."""
@@ -186,7 +196,8 @@ class Page:
         # The visit is an output too, since only that renews its time to live.
         return {
             "fn": run,
-            "inputs": [self.visit, self.language, *inputs],
+            "js": order.NUMBER_REQUEST,
+            "inputs": [self.visit, self.language, self.request_number, *inputs],
             "outputs": [self.visit, *outputs],
             "api_visibility": "private",
         }

@@ -9,8 +9,8 @@ from embeddings import maps, plots
 from embeddings.device import Report, quiet
 from embeddings.errors import InputError
 from embeddings.messages import Message
-from embeddings.ui import html, links, photo_training
-from embeddings.ui.page import Page, follow, required
+from embeddings.ui import html, links, order, photo_training
+from embeddings.ui.page import Page, follow
 from embeddings.ui.photo_training import AUTO, product_name, suited_model
 from embeddings.ui.visit import MINE, Job, Visit
 
@@ -94,28 +94,20 @@ def match_grid(visit: Visit, cells: Any, noise: float, choice: str) -> tuple[str
     # Only a list: a string would be read as a path on the server.
     if not isinstance(cells, list):
         raise InputError("photos.not_a_grid")
-    visit.kept.pop("photo", None)
     return _show(visit, add_noise(as_grid(cells), noise or 0), True, choice)
 
 
-def match_upload(visit: Visit, job: Job, path: str | None, choice: str) -> tuple[Any, ...]:
+def match(visit: Visit, job: Job, path: str | None, cells: Any, noise: float, choice: str) -> tuple[Any, ...]:
+    """The upload if there is one, else the grid. An uploaded 6×6 picture is also put on the grid."""
     from embeddings.photos.grid import as_grid, looks_like_grid
 
-    if not looks_like_grid(required(path)):
-        visit.kept["photo"] = path
+    if not path:
+        return *match_grid(visit, cells, noise, choice), gr.skip(), gr.skip()
+    if not looks_like_grid(path):
         return *_show(visit, path, False, choice, job.report), gr.skip(), gr.skip()
     cells = as_grid(path)
     cells /= max(1.0, np.abs(cells).max())
     return *match_grid(visit, cells.tolist(), 0, choice), cells.ravel().tolist(), 0
-
-
-def match_again(visit: Visit, cells: Any, noise: float, choice: str) -> tuple[str, Any]:
-    """Whichever was matched last, the upload or the grid."""
-    return (
-        _show(visit, visit.kept["photo"], False, choice)
-        if "photo" in visit.kept
-        else match_grid(visit, cells, noise, choice)
-    )
 
 
 def build(page: Page) -> None:
@@ -136,13 +128,11 @@ def build(page: Page) -> None:
             plot = page.plot("photo-map")
     links.share_button(page, "photo", grid=grid, noise=noise, model=choice)
     taught = photo_training.build(page, grid, choice)
-    page.on(
-        [grid.input, noise.input, *clicked],
-        match_grid,
-        [grid, noise, choice],
-        [result, plot],
-        show_progress="hidden",
-    )
-    page.on([choice.input, *follow(taught)], match_again, [grid, noise, choice], [result, plot], opening=True)
-    page.on_long([upload.upload], match_upload, [upload, choice], [result, plot, grid, noise], queue="encoders")
+    drawn = [grid.input, noise.input, *clicked]
+    page.on(drawn, match_grid, [grid, noise, choice], [result, plot], show_progress="hidden")
+    # Drawing puts the upload away, so that what the page shows is always what is matched.
+    order.listen(drawn, {"fn": None, "outputs": upload, "js": "() => null", "api_visibility": "private"})
+    inputs, outputs = [upload, grid, noise, choice], [result, plot, grid, noise]
+    page.on_long([upload.upload, upload.clear, choice.input, *follow(taught)], match, inputs, outputs, queue="encoders")
+    page.on([], lambda visit, *values: match(visit, Job(), *values), inputs, outputs, opening=True)
     page.on_arrival["grids"] = page.on_arrival["photos"] = {choice: AUTO}

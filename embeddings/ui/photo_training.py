@@ -45,24 +45,36 @@ def teach_pattern(visit: Visit, cells: Any, name: str | None) -> tuple[str, str]
     return html.hint(visit.say("photo.taught", name=name, products=len(model.vectors_))), AUTO
 
 
-def add_photos(visit: Visit, job: Job, paths: list[str] | None, name: str | None) -> tuple[str, None]:
+def add_photos(
+    visit: Visit, job: Job, paths: list[str] | None, name: str | None, archive: str | None
+) -> tuple[str, None]:
     if not (name or "").strip():
         raise InputError("photos.unlabelled")
+    opened = _open(archive)
     added = visit.kept.get("added", [])
     limits.check("pictures", len(added) + len(required(paths)))
     # Opened now, so that a bad file is refused alone and does not spoil the training later.
     for path in paths or []:
         files.read_picture(path, at_least=8)
     visit.kept["added"] = added + [(path, (name or "").strip()[:80]) for path in paths or []]
-    return _waiting(visit), None
+    return _waiting(visit, opened), None
 
 
-def forget_photos(visit: Visit) -> str:
+def forget_photos(visit: Visit, job: Job, archive: str | None) -> str:
     visit.kept.pop("added", None)
-    return _waiting(visit)
+    return _waiting(visit, _open(archive))
 
 
-def _waiting(visit: Visit, opened: Any = None) -> str:
+def look_at(visit: Visit, job: Job, archive: str | None) -> str:
+    return _waiting(visit, _open(archive))
+
+
+def _open(archive: str | None) -> Any:
+    return files.open_labelled_pictures(archive) if archive else None
+
+
+def _waiting(visit: Visit, opened: Any) -> str:
+    """Everything that training would use: the photos added by name, and the zip's."""
     counts = Counter([label for _, label in visit.kept.get("added", [])] + (opened.labels if opened else []))
     rows = (
         html.table([visit.say("photo.product"), visit.say("photo.photos")], counts.most_common(15)) if counts else None
@@ -72,10 +84,6 @@ def _waiting(visit: Visit, opened: Any = None) -> str:
         opened and html.notes(visit, opened.notes),
         rows,
     )
-
-
-def look_at(visit: Visit, job: Job, archive: str | None) -> str:
-    return _waiting(visit, files.open_labelled_pictures(required(archive)))
 
 
 def train(visit: Visit, job: Job, archive: str | None) -> tuple[str, str]:
@@ -132,8 +140,10 @@ def build(page: Page, grid: gr.HTML, choice: gr.Dropdown) -> list[Any]:
         (start,) = page.start_and_cancel("photo.do_train")
         trained = page.result("photo-trained")
     page.on([finding.expand, query.submit], find, [query, choice], [found])
-    page.on([forget.click], forget_photos, [], [waiting])
-    page.on_long([add.click, name.submit], add_photos, [photos, name], [waiting, photos], queue="slow")
-    page.on_long([archive.upload], look_at, [archive], [waiting], queue="slow")
+    page.on_long([forget.click], forget_photos, [archive], [waiting], queue="slow", lasting=True)
+    page.on_long(
+        [add.click, name.submit], add_photos, [photos, name, archive], [waiting, photos], queue="slow", lasting=True
+    )
+    page.on_long([archive.upload, archive.clear], look_at, [archive], [waiting], queue="slow")
     changes = page.on([teach.click, pattern_name.submit], teach_pattern, [grid, pattern_name], [taught, choice])
     return changes + page.on_long([start.click], train, [archive], [trained, choice])

@@ -41,7 +41,12 @@ def build() -> gr.Blocks:
                 arrivals = models_tab.build(page, tab)
         opened = links.open_on_load(page, blocks, tabs, notice)
         switched = page.language.input(
-            page.translations, page.language, list(page.translated), **QUIET, **status_on(notice)
+            page.translations,
+            page.language,
+            list(page.translated),
+            trigger_mode="always_last",
+            **QUIET,
+            **status_on(notice),
         )
         for trigger in (opened.then, switched.then, *arrivals):
             for event in page.openings:

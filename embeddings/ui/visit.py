@@ -32,6 +32,8 @@ class Visit:
     public: dict[str, str] = field(default_factory=dict)
     # What a tab keeps between two clicks.
     kept: dict[str, Any] = field(default_factory=dict)
+    # For each result on the page, the number of the last request for it.
+    last_asked: dict[int, int] = field(default_factory=dict)
     cancellations: int = 0
     # The count when training was last asked for, so that a job still in the queue can be cancelled too.
     cancellations_when_asked: int = 0

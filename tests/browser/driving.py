@@ -6,10 +6,20 @@ import socket
 import subprocess
 import sys
 import time
+from contextlib import contextmanager
 
 from playwright.sync_api import expect
 
 from embeddings.paths import ROOT
+
+# Answers come down a stream that stays open, so they are counted as the page reads them.
+COUNT_ANSWERS = """window.answers = 0;
+const parse = JSON.parse;
+JSON.parse = (...text) => {
+    const message = parse(...text);
+    window.answers += message?.msg === "process_completed";
+    return message;
+};"""
 
 
 class App:
@@ -48,6 +58,9 @@ class Visitor:
         self.page, self.problems, self.on_space = context.new_page(), [], on_space
         self.page.on("pageerror", lambda error: self.problems.append(error.message))
         self.page.on("request", self._check_is_local)
+        self.questions = []
+        self.page.on("request", lambda request: "/queue/join" in request.url and self.questions.append(request))
+        self.page.add_init_script(COUNT_ANSWERS)
         self.page.goto(url)
         self.page.wait_for_selector("body[data-language]", timeout=90_000)
 
@@ -58,6 +71,26 @@ class Visitor:
 
     def __getitem__(self, name):
         return self.page.locator(f"#{name}")
+
+    def wait_for_answers(self, but=0):
+        """Until nothing has been on its way for a moment, since one answer may set off another question."""
+        deadline, quiet_checks = time.monotonic() + 90, 0
+        while quiet_checks < 6:
+            assert time.monotonic() < deadline, "a question got no answer"
+            self.page.wait_for_timeout(50)
+            waiting = len(self.questions) - self.page.evaluate("window.answers")
+            quiet_checks = 0 if waiting > but else quiet_checks + 1
+
+    @contextmanager
+    def first_request_delayed(self):
+        """The first question asked in this block reaches the server only after the others have been answered."""
+        held = []
+        self.wait_for_answers()
+        self.page.route("**/queue/join*", lambda route: held.append(route), times=1)
+        yield
+        self.wait_for_answers(but=1)
+        held[0].continue_()
+        self.wait_for_answers()
 
     def sees(self, name, text):
         expect(self[name]).to_contain_text(text)
