@@ -11,6 +11,7 @@ from embeddings.errors import InputError
 from embeddings.files import limits
 from embeddings.folding import WORD, fold, wording
 from embeddings.messages import Message
+from embeddings.texts.deciding import Span, deciding_words
 from embeddings.texts.encoders import Encoder, encode, get_encoder, judge, name_of
 from embeddings.texts.static import FastEncoder
 from embeddings.vectors import unit
@@ -22,10 +23,7 @@ LOW_CONFIDENCE = 0.6
 CAUTION = {"accurate": 3}
 # The judges learnt from texts up to this long; a longer one is judged sentence by sentence.
 LONGEST_PART = 40
-MOST_DECIDING = 3
 _SENTENCE = regex.compile(r".+?(?:[.!?;]+(?=\s)|\n|$)", regex.DOTALL)
-
-Span = tuple[int, int]
 
 
 @dataclass(frozen=True)
@@ -54,7 +52,8 @@ def compare(
     """
     chosen = get_encoder(encoder, device)
     result, spans = _compare([(a, b)], chosen, report)[0]
-    return replace(result, deciding=_deciding((a, b), spans, VERDICTS.index(result.verdict), chosen))
+    deciding = deciding_words((a, b), spans, VERDICTS.index(result.verdict), chosen, agree=result.verdict == SAME)
+    return replace(result, deciding=deciding)
 
 
 def compare_pairs(
@@ -151,34 +150,3 @@ def _parts(text: str) -> list[Span]:
                 (int(run[0, 0]), int(run[-1, 1])) for run in np.array_split(words, -(-len(words) // LONGEST_PART))
             ]
     return spans
-
-
-def _deciding(
-    texts: tuple[str, str], spans: tuple[Span, Span], verdict: int, encoder: Encoder
-) -> tuple[tuple[Span, ...], tuple[Span, ...]]:
-    """The words without which the verdict loses most."""
-    whole = [text[slice(*span)] for text, span in zip(texts, spans, strict=True)]
-    trials, removed = [(whole[0], whole[1])], []
-    for side, (text, (start, end)) in enumerate(zip(texts, spans, strict=True)):
-        for word in WORD.finditer(text, start, end):
-            without = " ".join((text[start : word.start()] + text[word.end() : end]).split())
-            trials.append((without, whole[1]) if side == 0 else (whole[0], without))
-            removed.append((side, word.span()))
-    # A trial for each word is most of a comparison's time, so they are read in one order, whichever text came first.
-    ordered = trials if whole[0] <= whole[1] else [(b, a) for a, b in trials]
-    chances = judge(encoder, ordered, both_orders=False)[:, verdict].clip(1e-4, 1 - 1e-4)
-    odds = np.log(chances / (1 - chances))
-    drops = odds[0] - odds[1:]
-    if VERDICTS[verdict] != SAME:
-        # What sets two texts apart is mostly what they don't share.
-        others = [set(fold(text).split()) for text in reversed(whole)]
-        drops *= [0.3 if fold(texts[side][slice(*span)]) in others[side] else 1 for side, span in removed]
-    found = []
-    for side in (0, 1):
-        ranked = sorted(
-            ((drop, span) for drop, (of, span) in zip(drops, removed, strict=True) if of == side),
-            reverse=True,
-        )
-        least = max(0.5 * ranked[0][0], 0.1 * drops.max(), 0.05)
-        found.append(tuple(sorted(span for drop, span in ranked[:MOST_DECIDING] if drop >= least)))
-    return found[0], found[1]

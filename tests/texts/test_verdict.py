@@ -39,6 +39,14 @@ def test_the_deciding_words_are_marked_in_both_texts(encoder):
     assert compare(*reversed(texts), encoder=encoder).deciding == result.deciding[::-1]
 
 
+@pytest.mark.parametrize("encoder", ["fast", "accurate"])
+def test_what_a_no_denies_is_marked_in_the_other_text(encoder):
+    texts = ("no me entregaron la factura", "me entregaron la factura")
+    result = compare(*texts, encoder=encoder)
+    marked = [[text[slice(*span)] for span in spans] for text, spans in zip(texts, result.deciding, strict=True)]
+    assert "no" in marked[0] and "entregaron" in marked[1]
+
+
 def test_the_end_of_a_long_text_counts(comments):
     start = ". ".join(comments["comentario"][:25])
     a, b = f"{start}. La leche llegó fresca.", f"{start}. La leche no llegó fresca."

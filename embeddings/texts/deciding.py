@@ -1,0 +1,50 @@
+"""The words without which a verdict loses most."""
+
+import numpy as np
+
+from embeddings.folding import WORD, fold
+from embeddings.texts.encoders import Encoder, judge
+
+MOST_DECIDING = 3
+
+Span = tuple[int, int]
+
+
+def deciding_words(
+    texts: tuple[str, str], spans: tuple[Span, Span], verdict: int, encoder: Encoder, *, agree: bool
+) -> tuple[tuple[Span, ...], tuple[Span, ...]]:
+    """`spans` are the parts that were judged, and `verdict` is the judge's column for the answer given."""
+    whole = [text[slice(*span)] for text, span in zip(texts, spans, strict=True)]
+    trials, removed = [(whole[0], whole[1])], []
+    for side, (text, (start, end)) in enumerate(zip(texts, spans, strict=True)):
+        for word in WORD.finditer(text, start, end):
+            without = " ".join((text[start : word.start()] + text[word.end() : end]).split())
+            trials.append((without, whole[1]) if side == 0 else (whole[0], without))
+            removed.append((side, word.span()))
+    # A trial for each word is most of a comparison's time, so they are read in one order, whichever text came first.
+    ordered = trials if whole[0] <= whole[1] else [(b, a) for a, b in trials]
+    chances = judge(encoder, ordered, both_orders=False)[:, verdict].clip(1e-4, 1 - 1e-4)
+    odds = np.log(chances / (1 - chances))
+    drops = odds[0] - odds[1:]
+    if not agree:
+        # What sets two texts apart is mostly what they don't share.
+        others = [set(fold(text).split()) for text in reversed(whole)]
+        drops *= [0.3 if fold(texts[side][slice(*span)]) in others[side] else 1 for side, span in removed]
+    found = []
+    for side in (0, 1):
+        ranked = sorted(
+            ((drop, span) for drop, (of, span) in zip(drops, removed, strict=True) if of == side),
+            reverse=True,
+        )
+        least = max(0.5 * ranked[0][0], 0.1 * drops.max(), 0.05)
+        found.append(tuple(sorted(span for drop, span in ranked[:MOST_DECIDING] if drop >= least)))
+    a, b = (found[side] or _answering(texts[side], spans[side], texts[1 - side], found[1 - side]) for side in (0, 1))
+    return a, b
+
+
+def _answering(text: str, part: Span, other: str, marked: tuple[Span, ...]) -> tuple[Span, ...]:
+    """A "no" has no word facing it, so the word that it denies is marked: the next long one that both texts have."""
+    own = {fold(word[0]): word.span() for word in WORD.finditer(text, *part)}
+    following = [fold(word[0]) for word in WORD.finditer(other, marked[0][1])] if marked else []
+    shared = [word for word in following if word in own]
+    return tuple(own[word] for word in sorted(shared, key=lambda word: len(word) < 4)[:1])
