@@ -7,7 +7,7 @@ import gradio as gr
 from embeddings import files, maps, plots
 from embeddings.errors import InputError
 from embeddings.paths import EXAMPLES
-from embeddings.ui import html, uploads
+from embeddings.ui import html, order, uploads
 from embeddings.ui.page import QUIET, Page, follow, required, shown
 from embeddings.ui.visit import OWNERS, Job, Visit
 
@@ -125,7 +125,9 @@ def build(page: Page) -> None:
     with page.more("complaints.file", "comments") as section:
         page.text("complaints.file_intro", "v-hint")
         path = page.field(gr.File, "complaints.upload", height=130, elem_id="comments-upload")
-        example = page.examples({"complaints.example_file": [str(EXAMPLES / "comentarios.csv")]}, [path])
+        with gr.Row(elem_classes="v-examples"):
+            example = page.button("complaints.example_file", size="sm", min_width=0, scale=0)
+        filled = example.click(lambda: str(EXAMPLES / "comentarios.csv"), None, path, **QUIET)
         options = uploads.reading_options(page, "comments-reading")
         seen = page.result("comments-read")
         with gr.Row():
@@ -162,7 +164,7 @@ def build(page: Page) -> None:
         download_button = page.button("complaints.download")
         saved, file = page.result("comments-saved"), page.download("comments-file")
     page.on_long(
-        [path.upload, *example, *uploads.changes(options)],
+        [path.upload, filled.then, *uploads.changes(options)],
         look_at,
         [path, *options],
         [seen, column],
@@ -175,6 +177,5 @@ def build(page: Page) -> None:
     page.on_long([suggest_button.click], suggest, [category], [suggested])
     page.on_long([download_button.click], download, [], [saved, file], queue="slow")
     earlier_results = [groups, cloud, repeated, suggested, saved, file]
-    for trigger in follow(done):
-        trigger(lambda: [None] * len(earlier_results), None, earlier_results, **QUIET)
+    order.set_at_once(follow(done), dict.fromkeys(earlier_results))
     page.on_arrival["texts"] = {section: True, **dict.fromkeys([hits, *earlier_results])}

@@ -8,8 +8,8 @@ import gradio as gr
 from embeddings import maps, plots
 from embeddings.errors import InputError
 from embeddings.messages import listed
-from embeddings.ui import html, uploads
-from embeddings.ui.page import QUIET, Page
+from embeddings.ui import html, order, uploads
+from embeddings.ui.page import Page, follow
 from embeddings.ui.visit import Job, Visit
 
 ModelOf = Callable[[Visit], Any]
@@ -97,9 +97,9 @@ def category_map(page: Page, name: str, model_of: ModelOf, readable: Readable, *
         [written, exported],
         queue="slow",
     )
-    cleared = column.input(lambda: "", None, value, **QUIET).then
+    cleared = follow(order.set_at_once([column.input], {value: ""}))
     return lambda triggers: page.on_long(
-        [*triggers, cleared, value.submit], show, [column, value], [result, plot, column], queue="slow"
+        [*triggers, *cleared, value.submit], show, [column, value], [result, plot, column], queue="slow"
     )
 
 

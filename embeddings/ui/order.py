@@ -1,5 +1,6 @@
 """A result shows the answer to the last question asked, whatever order the requests arrive or finish in."""
 
+import json
 import threading
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
@@ -18,6 +19,14 @@ def listen(triggers: Sequence[Any], event: Mapping[str, Any]) -> list[Any]:
     direct = [trigger for trigger in triggers if getattr(trigger, "has_trigger", False)]
     chained = [trigger(**event) for trigger in triggers if trigger not in direct]
     return [gr.on(direct, **event), *chained] if direct else chained
+
+
+def set_at_once(triggers: Sequence[Any], values: Mapping[Any, Any]) -> list[Any]:
+    """Fixed values are set by the browser: coming from the server, they could undo what the visitor did meanwhile.
+
+    Wire this before a trigger's other listeners, since Gradio runs each only when the one before has its answer."""
+    script = f"() => {json.dumps(list(values.values()))}"
+    return listen(triggers, {"fn": None, "js": script, "outputs": list(values), "api_visibility": "private"})
 
 
 def unless_overtaken(

@@ -5,8 +5,8 @@ from typing import Any
 import gradio as gr
 
 from embeddings import files
-from embeddings.ui import html, insights, own_predictions, uploads
-from embeddings.ui.page import QUIET, Page, follow, required
+from embeddings.ui import html, insights, order, own_predictions, uploads
+from embeddings.ui.page import Page, follow, required
 from embeddings.ui.visit import Job, Visit
 
 ROLES = {role: f"own.role_{role}" for role in ("number", "category", "date", "text", "ignored")}
@@ -150,6 +150,5 @@ def build(page: Page) -> None:
     show_map([mapping.select])
     show_quality([judging.select])
     # Back to the form, so that no tab goes on showing the earlier model.
-    for trigger in changed:
-        trigger(lambda: gr.update(selected="one"), None, views, **QUIET)
+    order.set_at_once(changed, {views: gr.update(selected="one")})
     page.on_arrival["tables"] = {section: True, views: "one"}

@@ -90,8 +90,7 @@ class Page:
             for label, values in examples.items():
                 small: dict[str, Any] = {"size": "sm", "min_width": 0, "scale": 0}
                 button = self.button(label, **small) if "." in label else gr.Button(label, **small)
-                filled = list(values) if len(inputs) > 1 else values[0]
-                events.append(button.click(lambda filled=filled: filled, None, list(inputs), **QUIET).then)
+                events += follow(order.set_at_once([button.click], dict(zip(inputs, values, strict=True))))
         return events
 
     def on(

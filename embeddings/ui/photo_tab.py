@@ -129,9 +129,9 @@ def build(page: Page) -> None:
     links.share_button(page, "photo", grid=grid, noise=noise, model=choice)
     taught = photo_training.build(page, grid, choice)
     drawn = [grid.input, noise.input, *clicked]
-    page.on(drawn, match_grid, [grid, noise, choice], [result, plot], show_progress="hidden")
     # Drawing puts the upload away, so that what the page shows is always what is matched.
-    order.listen(drawn, {"fn": None, "outputs": upload, "js": "() => null", "api_visibility": "private"})
+    order.set_at_once(drawn, {upload: None})
+    page.on(drawn, match_grid, [grid, noise, choice], [result, plot], show_progress="hidden")
     inputs, outputs = [upload, grid, noise, choice], [result, plot, grid, noise]
     page.on_long([upload.upload, upload.clear, choice.input, *follow(taught)], match, inputs, outputs, queue="encoders")
     page.on([], lambda visit, *values: match(visit, Job(), *values), inputs, outputs, opening=True)

@@ -49,7 +49,8 @@ def reading_options(page: Page, name: str) -> list[Any]:
 
 
 def changes(options: Sequence[Any]) -> list[Any]:
-    return [option.submit if isinstance(option, gr.Textbox) else option.input for option in options]
+    # A dropdown's `input` also fires when it is merely left, and reading again would undo the choices made since.
+    return [option.submit if isinstance(option, gr.Textbox) else option.change for option in options]
 
 
 def as_reading(values: Sequence[str | None]) -> dict[str, Any]:

@@ -8,8 +8,8 @@ from embeddings import loading, maps, plots
 from embeddings.errors import InputError
 from embeddings.folding import split_words
 from embeddings.messages import Message, listed
-from embeddings.ui import html, links, words_training
-from embeddings.ui.page import QUIET, Page, follow
+from embeddings.ui import html, links, order, words_training
+from embeddings.ui.page import Page, follow
 from embeddings.ui.visit import DEFAULT, MINE, Visit
 from embeddings.words import WordModel, model_for
 
@@ -180,6 +180,8 @@ def build(page: Page) -> None:
             method = page.field(gr.Radio, "ui.method", choices=[("PCA", "pca"), ("t-SNE", "tsne")], value="pca")
         sampled, cloud = page.result("words-sampled"), page.plot("words-cloud")
     changed = [choice.input, *follow(words_training.build(page, choice))]
+    # The map is too slow to redraw unasked.
+    order.set_at_once(changed, {mapping: gr.update(open=False)})
 
     asked = [word.submit, go.click, *clicked, *changed]
     page.on(asked, neighbours, [word, choice], [result, plot], opening=True)
@@ -204,5 +206,3 @@ def build(page: Page) -> None:
     )
     # These are worked out when opened, so they close when another model arrives.
     page.on_arrival["words"] = {choice: MINE, **dict.fromkeys((comparing, calculating, looking, mapping), False)}
-    for trigger in changed:
-        trigger(lambda: gr.update(open=False), None, mapping, **QUIET)

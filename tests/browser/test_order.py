@@ -81,3 +81,11 @@ def test_a_model_chosen_while_the_upload_waits(app, open_page, tmp_path):
         visitor.upload("photo-upload", tmp_path / "sugar.csv")
         visitor.choose("photo-model", "Classic (least squares)")
     visitor.sees("photo-result", "azucar1.000")
+
+
+def test_a_map_opened_just_after_changing_the_model_stays_open(app, open_page):
+    visitor = open_page(app.url)
+    with visitor.first_request_delayed():
+        visitor.choose("words-model", "Classic (26 comments)")
+        visitor.unfold("words-whole")
+    visitor.sees("words-sampled", "41 of 41")

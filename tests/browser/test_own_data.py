@@ -44,6 +44,8 @@ def test_her_comments(app, open_page, comments, tmp_path):
     ana = open_page(app.url)
     ana.tab("Complaints")
     ana.unfold("comments")
+    ana.click("Use the example comments (model-written)")
+    ana.sees("comments-read", "2,172 rows")
     ana.upload("comments-upload", tmp_path / "c.xlsx")
     ana.sees("comments-read", "=1+1 <b>nunca</b>")
     ana.click("Encode")
@@ -101,6 +103,10 @@ def test_her_table(app, open_page, sales, tmp_path):
     expect(ana.field("own-role")).to_have_value("category")
     ana.choose("own-role", "ignored")
     ana.sees("own-roles", "canalignoredyour choice")
+    ana.unfold("own-reading")
+    for label in ("Separator", "Sheet"):
+        ana["own-reading"].get_by_label(label).first.focus()
+    ana.wait_for_answers()
     ana.choose("own-split", "alta")
     ana.click("Train on my table")
     ana.sees(
