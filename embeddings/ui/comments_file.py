@@ -8,7 +8,7 @@ from embeddings import files, maps, plots
 from embeddings.errors import InputError
 from embeddings.paths import EXAMPLES
 from embeddings.ui import html, order, uploads
-from embeddings.ui.page import QUIET, Page, follow, required, shown
+from embeddings.ui.page import QUIET, Handler, Page, follow, required, shown
 from embeddings.ui.visit import OWNERS, Job, Visit
 
 ENCODERS = {"accurate": "complaints.accurate", "fast": "complaints.fast"}
@@ -47,6 +47,19 @@ def _work(visit: Visit) -> tuple[Any, Any, dict[str, Any]]:
     if visit.kept.get("comments", [None])[0] is not index:
         visit.kept["comments"] = (index, None, {})
     return visit.kept["comments"]
+
+
+def _of_one_file(handler: Handler) -> Handler:
+    """An answer about the earlier file must not appear under one that was encoded while it was being worked out."""
+
+    def checked(visit: Visit, *values: Any) -> Any:
+        index = _work(visit)[0]
+        answer = handler(visit, *values)
+        if _work(visit)[0] is not index:
+            raise InputError("complaints.file_changed")
+        return answer
+
+    return checked
 
 
 def search(visit: Visit, job: Job, query: str | None) -> str:
@@ -172,10 +185,10 @@ def build(page: Page) -> None:
     )
     done = page.on_long([start.click], encode, [path, column, encoder, *options], [encoded, category])
     page.on_long([query.submit, *follow(done)], search, [query], [hits], queue="encoders")
-    page.on_long([group_button.click], group, [count], [groups, cloud])
-    page.on_long([duplicates_button.click], duplicates, [], [repeated])
-    page.on_long([suggest_button.click], suggest, [category], [suggested])
-    page.on_long([download_button.click], download, [], [saved, file], queue="slow")
+    page.on_long([group_button.click], _of_one_file(group), [count], [groups, cloud], lasting=False)
+    page.on_long([duplicates_button.click], _of_one_file(duplicates), [], [repeated])
+    page.on_long([suggest_button.click], _of_one_file(suggest), [category], [suggested], lasting=False)
+    page.on_long([download_button.click], _of_one_file(download), [], [saved, file], queue="slow")
     earlier_results = [groups, cloud, repeated, suggested, saved, file]
     order.set_at_once(follow(done), dict.fromkeys(earlier_results))
     page.on_arrival["texts"] = {section: True, **dict.fromkeys([hits, *earlier_results])}

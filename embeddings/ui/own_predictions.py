@@ -134,8 +134,10 @@ def predict_file(visit: Visit, job: Job, path: str | None, *options: str) -> tup
     ), shown(written)
 
 
-def batch(page: Page) -> None:
+def batch(page: Page) -> list[Any]:
+    """Returns what belongs to one model, to be emptied when another takes its place."""
     path = page.field(gr.File, "own.batch_upload", height=130, elem_id="own-batch")
     options = uploads.reading_options(page, "own-batch-reading")
     result, file = page.result("own-predicted"), page.download("own-predictions")
     page.on_long([path.upload, *uploads.changes(options)], predict_file, [path, *options], [result, file], queue="slow")
+    return [path, result, file]

@@ -53,14 +53,12 @@ def _roles_table(visit: Visit) -> str:
     return html.table([visit.say(key) for key in ("insights.column", "own.role", "own.why")], rows)
 
 
-def show_role(visit: Visit, column: str) -> tuple[str, str]:
+def choose_role(visit: Visit, column: str, role: str | None) -> tuple[str, str]:
+    """With no role, only shows the column's."""
     _, roles, chosen = _kept(visit)
+    if role:
+        chosen[column] = role
     return _roles_table(visit), chosen.get(column, roles[column].role)
-
-
-def set_role(visit: Visit, column: str, role: str) -> str:
-    _kept(visit)[2][column] = role
-    return _roles_table(visit)
 
 
 def train(visit: Visit, job: Job, target: str | None, date: str | None) -> str:
@@ -127,7 +125,7 @@ def build(page: Page) -> None:
             with page.add(gr.Tab, {"label": "own.one"}, id="one"):
                 show_form = own_predictions.form(page)
             with page.add(gr.Tab, {"label": "own.many"}):
-                own_predictions.batch(page)
+                predicted = dict.fromkeys(own_predictions.batch(page))
             with page.add(gr.Tab, {"label": "own.categories"}) as mapping:
                 show_map = insights.category_map(
                     page, "own", own_predictions.model_of, lambda _, name: name, choices=[]
@@ -142,13 +140,14 @@ def build(page: Page) -> None:
         queue="slow",
         lasting=True,
     )
-    page.on([column.input], show_role, [column], [roles, role])
-    page.on([role.input], set_role, [column, role], [roles], lasting=True)
+    # Emptied at once, or leaving the box would give this column the role of the one before.
+    emptied = follow(order.set_at_once([column.input], {role: None}))
+    page.on([*emptied, role.input], choose_role, [column, role], [roles, role], lasting=True)
     page.on_long([compare_button.click], compare, [target, date], [compared])
     changed = follow(page.on_long([start.click], train, [target, date], [trained]))
     show_form(changed)
     show_map([mapping.select])
     show_quality([judging.select])
     # Back to the form, so that no tab goes on showing the earlier model.
-    order.set_at_once(changed, {views: gr.update(selected="one")})
-    page.on_arrival["tables"] = {section: True, views: "one"}
+    order.set_at_once(changed, {views: gr.update(selected="one"), **predicted})
+    page.on_arrival["tables"] = {section: True, views: "one", **predicted}

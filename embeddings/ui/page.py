@@ -132,12 +132,15 @@ class Page:
         outputs: Sequence[Any],
         *,
         queue: str = "training",
-        lasting: bool = False,
+        lasting: bool | None = None,
     ) -> Any:
         """Wire a handler that also takes a `Job`: it waits its turn, shows progress, and can be cancelled."""
-        lasting = lasting or queue in ("training", "hub")
+        trains_or_transfers = lasting is None and queue in ("training", "hub")
+        is_lasting = trains_or_transfers or bool(lasting)
         # A double click must not train or push twice, but a second file or question must not be lost.
-        only_once = lasting and not any(getattr(trigger, "event_name", "") == "upload" for trigger in triggers)
+        only_once = trains_or_transfers and not any(
+            getattr(trigger, "event_name", "") == "upload" for trigger in triggers
+        )
 
         def run(
             visit: Visit,
@@ -160,7 +163,7 @@ class Page:
             lent = devices.lender.set(gpu.lender(job.gpu_notes) if queue == "training" else None)
             try:
                 answer = partial(_answer, visit, language, lambda: _start(handler, visit, job, values), values, outputs)
-                return order.unless_overtaken(visit, number, answer, outputs, lasting)
+                return order.unless_overtaken(visit, number, answer, outputs, is_lasting)
             finally:
                 devices.lender.reset(lent)
 

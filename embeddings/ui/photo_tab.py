@@ -135,4 +135,3 @@ def build(page: Page) -> None:
     inputs, outputs = [upload, grid, noise, choice], [result, plot, grid, noise]
     page.on_long([upload.upload, upload.clear, choice.input, *follow(taught)], match, inputs, outputs, queue="encoders")
     page.on([], lambda visit, *values: match(visit, Job(), *values), inputs, outputs, opening=True)
-    page.on_arrival["grids"] = page.on_arrival["photos"] = {choice: AUTO}

@@ -9,7 +9,7 @@ from embeddings import files, loading
 from embeddings.errors import InputError
 from embeddings.files import limits
 from embeddings.ui import html
-from embeddings.ui.page import Page, required
+from embeddings.ui.page import Page, follow, required
 from embeddings.ui.visit import MINE, OWNERS, Job, Visit
 
 AUTO = "auto"
@@ -47,16 +47,19 @@ def teach_pattern(visit: Visit, cells: Any, name: str | None) -> tuple[str, str]
 
 def add_photos(
     visit: Visit, job: Job, paths: list[str] | None, name: str | None, archive: str | None
-) -> tuple[str, None]:
-    if not (name or "").strip():
+) -> tuple[str, Any]:
+    name = (name or "").strip()[:80]
+    if not name:
         raise InputError("photos.unlabelled")
-    opened = _open(archive)
-    added = visit.kept.get("added", [])
+    opened, added = _open(archive), visit.kept.get("added", [])
+    # A second click finds the box already emptied by the first.
+    if not paths and added and added[-1][1] == name:
+        return _waiting(visit, opened), gr.skip()
     limits.check("pictures", len(added) + len(required(paths)))
     # Opened now, so that a bad file is refused alone and does not spoil the training later.
     for path in paths or []:
         files.read_picture(path, at_least=8)
-    visit.kept["added"] = added + [(path, (name or "").strip()[:80]) for path in paths or []]
+    visit.kept["added"] = list(dict.fromkeys(added + [(path, name) for path in paths or []]))
     return _waiting(visit, opened), None
 
 
@@ -139,11 +142,13 @@ def build(page: Page, grid: gr.HTML, choice: gr.Dropdown) -> list[Any]:
         waiting = page.result("photo-waiting")
         (start,) = page.start_and_cancel("photo.do_train")
         trained = page.result("photo-trained")
-    page.on([finding.expand, query.submit], find, [query, choice], [found])
     page.on_long([forget.click], forget_photos, [archive], [waiting], queue="slow", lasting=True)
     page.on_long(
         [add.click, name.submit], add_photos, [photos, name, archive], [waiting, photos], queue="slow", lasting=True
     )
     page.on_long([archive.upload, archive.clear], look_at, [archive], [waiting], queue="slow")
     changes = page.on([teach.click, pattern_name.submit], teach_pattern, [grid, pattern_name], [taught, choice])
-    return changes + page.on_long([start.click], train, [archive], [trained, choice])
+    changes += page.on_long([start.click], train, [archive], [trained, choice])
+    page.on([finding.expand, query.submit, choice.input, *follow(changes)], find, [query, choice], [found])
+    page.on_arrival["grids"] = page.on_arrival["photos"] = {choice: AUTO, finding: False}
+    return changes

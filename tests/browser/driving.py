@@ -55,6 +55,7 @@ class Visitor:
     def __init__(self, browser, url, locale="en-US", cookies=(), on_space=False, **options):
         context = browser.new_context(locale=locale, **options)
         context.add_cookies(cookies)
+        context.set_default_timeout(90_000)
         self.page, self.problems, self.on_space = context.new_page(), [], on_space
         self.page.on("pageerror", lambda error: self.problems.append(error.message))
         self.page.on("request", self._check_is_local)
@@ -62,7 +63,7 @@ class Visitor:
         self.page.on("request", lambda request: "/queue/join" in request.url and self.questions.append(request))
         self.page.add_init_script(COUNT_ANSWERS)
         self.page.goto(url)
-        self.page.wait_for_selector("body[data-language]", timeout=90_000)
+        self.page.wait_for_selector("body[data-language]")
 
     def _check_is_local(self, request):
         # On a Space, Gradio itself asks for the Hub's header and its font.
@@ -88,6 +89,10 @@ class Visitor:
         self.wait_for_answers()
         self.page.route("**/queue/join*", lambda route: held.append(route), times=1)
         yield
+        deadline = time.monotonic() + 90
+        while not held:
+            assert time.monotonic() < deadline, "nothing was asked"
+            self.page.wait_for_timeout(50)
         self.wait_for_answers(but=1)
         held[0].continue_()
         self.wait_for_answers()
@@ -126,7 +131,7 @@ class Visitor:
 
     def download(self, name, path):
         with self.page.expect_download() as started:
-            self[name].locator("a[download]").first.click(timeout=90_000)
+            self[name].locator("a[download]").first.click()
         started.value.save_as(path)
         return path
 

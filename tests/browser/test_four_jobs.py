@@ -107,6 +107,7 @@ def test_income(app, open_page):
     visitor.choose("income-column", "Race")
     visitor.sees("income-categories", "White")
     visitor.sees("income-groups", "Female")
+    visitor["income-epochs"].locator("input[type=number]").fill("200")
     visitor.click("Retrain now")
     visitor.sees("income-retrained", "epoch")
     visitor.click("Cancel")

@@ -44,7 +44,7 @@ def test_an_upload_does_not_replace_the_drawing_made_after_it(app, open_page, tm
     expect(visitor["photo-upload"]).not_to_contain_text("sugar")
 
 
-def test_the_table_kept_is_the_last_one_uploaded(app, open_page, sales, tmp_path):
+def test_the_last_table_uploaded_is_kept_and_a_column_keeps_its_role(app, open_page, sales, tmp_path):
     sales[:60].to_csv(tmp_path / "first.csv", index=False)
     sales[:80].rename(columns={"ciudad": "sede"}).to_csv(tmp_path / "second.csv", index=False)
     visitor = open_page(app.url + "?tab=income")
@@ -53,6 +53,12 @@ def test_the_table_kept_is_the_last_one_uploaded(app, open_page, sales, tmp_path
         for name in ("first.csv", "second.csv"):
             visitor.upload("own-upload", tmp_path / name)
     visitor.sees("own-roles", "sede")
+    with visitor.first_request_delayed():
+        visitor.choose("own-role-column", "monto")
+        for field in ("own-role", "own-target"):
+            visitor.field(field).focus()
+    visitor.sees("own-roles", "montonumber")
+    expect(visitor.field("own-role")).to_have_value("number")
 
 
 def test_a_choice_made_while_waiting_is_not_undone(app, open_page):
