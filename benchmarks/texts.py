@@ -1,6 +1,7 @@
 """Texts beside sentence-transformers: python -m benchmarks.texts [encoders] [verdicts] [scale]"""
 
 import csv
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -16,8 +17,8 @@ from embeddings.texts.minilm import MINILM
 from embeddings.vectors import unit
 
 
-def pairs(name):
-    return pd.read_csv(DATA / "texts" / name, sep="\t", quoting=csv.QUOTE_NONE)
+def pairs(path):
+    return pd.read_csv(path, sep="\t", quoting=csv.QUOTE_NONE)
 
 
 def complaints():
@@ -27,7 +28,7 @@ def complaints():
 
 def sts(encode):
     """Spearman on STS17, then with one side in capitals and without accents."""
-    table = pairs("sts17_es.tsv")
+    table = pairs(DATA / "texts" / "sts17_es.tsv")
     sides = [table["b"].tolist(), [strip_accents(text.lower()).upper() for text in table["b"]]]
     first = unit(encode(table["a"].tolist()))
     return [float(spearmanr((first * unit(encode(side))).sum(axis=1), table["score"]).statistic) for side in sides]
@@ -57,7 +58,11 @@ def encoders():
 
 
 def verdicts():
-    table = pairs("verdict_pairs.tsv")
+    for path in (DATA / "texts" / "verdict_pairs.tsv", Path(__file__).with_name("verdict_check.tsv")):
+        show_verdicts(pairs(path))
+
+
+def show_verdicts(table):
     for name in ("accurate", "fast"):
         table[name] = [
             result.verdict for result in compare_pairs(list(zip(table["a"], table["b"], strict=True)), encoder=name)

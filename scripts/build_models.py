@@ -12,6 +12,7 @@ STEPS = {
     "words-comments": word_models.comments,
     "words-general": word_models.general,
     "texts-fast": fast_encoder.build,
+    "texts-fast-verdict": fast_encoder.build_verdict,
     "texts-verdict": verdict_accurate.build,
     "photos-classic": photo_models.classic,
     "photos-grids": photo_models.grids,

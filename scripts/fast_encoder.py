@@ -87,4 +87,7 @@ def build() -> None:
     texts = teaching_texts()
     numbers, scales = storage.to_int8(distil(texts, AccurateEncoder().encode(texts)))
     save_file({"numbers": numbers, "scales": scales}, static.WEIGHTS)
+
+
+def build_verdict() -> None:
     save_file(train_judge(), word_judge.WEIGHTS)

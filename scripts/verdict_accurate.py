@@ -29,10 +29,8 @@ def shuffled_batches(sequences: list[list[int]], size: int) -> list[list[int]]:
     return random.sample(found, len(found))
 
 
-def train(
-    epochs: range, rate: float, start: dict[str, torch.Tensor] | None = None, rank: int = 32, batch_size: int = 48
-) -> dict[str, torch.Tensor]:
-    """One cycle of the learning rate. Each of `epochs` seeds a fresh draw of pairs."""
+def train(epochs: int = 7, rate: float = 1.5e-3, rank: int = 32, batch_size: int = 48) -> dict[str, torch.Tensor]:
+    """One cycle of the learning rate. Each epoch has a fresh draw of pairs."""
     torch.manual_seed(0)
     random.seed(0)
     device, folder = resolve("auto"), MINILM.download()
@@ -45,17 +43,15 @@ def train(
     # Which of the two texts a token belongs to is new to the model.
     sides = trained[SIDES] = network.embeddings.token_type_embeddings.weight.float()
     network.embeddings.token_type_embeddings.forward = lambda side: sides[side].to(network.dtype)
-    for name, tensor in (start or {}).items():
-        trained[name].copy_(tensor)
     optimiser = torch.optim.AdamW([tensor.requires_grad_() for tensor in trained.values()], rate, fused=True)
 
-    for epoch in epochs:
+    for epoch in range(epochs):
         pairs = verdict_data.training_pairs(epoch)
         sequences = pair_tokens(folder, [pair[:2] for pair in pairs])
         labels = torch.tensor([pair[2] for pair in pairs], device=device)
         steps = shuffled_batches(sequences, batch_size)
         for step, rows in enumerate(steps):
-            done = (epoch - epochs.start + (step + 0.5) / len(steps)) / len(epochs)
+            done = (epoch + (step + 0.5) / len(steps)) / epochs
             optimiser.param_groups[0]["lr"] = rate * min(done / 0.05, (1 - done) / 0.95)
             found = predict(network, trained["head"], padded([sequences[row] for row in rows], device))
             loss = torch.nn.functional.cross_entropy(found, labels[rows], label_smoothing=0.05)
@@ -87,4 +83,4 @@ def validate(network, head, folder, device) -> tuple[torch.Tensor, torch.Tensor]
 
 
 def build() -> None:
-    save_file(train(range(4, 6), 1e-3, start=train(range(4), 1.5e-3)), WEIGHTS)
+    save_file(train(), WEIGHTS)

@@ -72,7 +72,9 @@ def training_pairs(seed: int) -> list[Pair]:
     """One epoch. Each seed draws other combinations and other slips."""
     chance = random.Random(seed)
     pairs = [pair for rows in subjects(validation=False) for pair in from_rows(rows, chance)]
-    pairs += from_frames(chance) + from_wordnet(chance) + role_pairs(chance, 600)
+    framed = from_frames(chance)
+    pairs += framed + beside_a_no(chance.sample(framed, 500), pairs, chance)
+    pairs += from_wordnet(chance) + role_pairs(chance, 600)
     chance.shuffle(pairs)
     return [(*chance.sample([as_typed(a, chance), as_typed(b, chance)], 2), label) for a, b, label in pairs]
 
@@ -111,6 +113,17 @@ def from_frames(chance: random.Random) -> list[Pair]:
         if other_frame != frame:
             a, b = fill(frame, sides[0], chance.random() < 0.3, chance), other_words.split("|")
             pairs.append((a, fill(other_frame, b, chance.random() < 0.3, chance), DIFFERENT))
+    return pairs
+
+
+def beside_a_no(framed: list[Pair], others: list[Pair], chance: random.Random) -> list[Pair]:
+    """Both texts gain the same negative clause, so that a "no" on each side does not pass for agreement."""
+    clauses = [text for text, _, _ in others if re.match("(?i)(no|nunca) ", text) and len(text) < 35]
+    pairs = []
+    for a, b, label in framed:
+        clause, joined = chance.choice(clauses), chance.choice(["{0} y {1}", "{1} y {0}", "{0}, {1}", "{1}. {0}"])
+        if label != DIFFERENT:
+            pairs.append((joined.format(clause, a), joined.format(clause, b), label))
     return pairs
 
 

@@ -19,8 +19,8 @@ from embeddings.vectors import unit
 VERDICTS = SAME, OPPOSITE, DIFFERENT = ("same", "opposite", "different")
 LOW_CONFIDENCE = 0.6
 # Calling opposites the same hides a complaint, so "same" must be this many times likelier than "opposite". It is the
-# most caution that kept 80% of validation pairs right; the fast judge has no accuracy to spare.
-CAUTION = {"accurate": 3}
+# least caution that calls under 6% of validation opposites the same; the fast judge has no accuracy to spare.
+CAUTION = {"accurate": 2}
 # The judges learnt from texts up to this long; a longer one is judged sentence by sentence.
 LONGEST_PART = 40
 _SENTENCE = regex.compile(r".+?(?:[.!?;]+(?=\s)|\n|$)", regex.DOTALL)
