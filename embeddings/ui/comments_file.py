@@ -8,7 +8,7 @@ from embeddings import files, maps, plots
 from embeddings.errors import InputError
 from embeddings.paths import EXAMPLES
 from embeddings.ui import html, order, uploads
-from embeddings.ui.page import QUIET, Handler, Page, follow, required, shown
+from embeddings.ui.page import EXAMPLE_STYLE, QUIET, Handler, Page, follow, required, shown
 from embeddings.ui.visit import OWNERS, Job, Visit
 
 ENCODERS = {"accurate": "complaints.accurate", "fast": "complaints.fast"}
@@ -139,7 +139,7 @@ def build(page: Page) -> None:
         page.text("complaints.file_intro", "v-hint")
         path = page.field(gr.File, "complaints.upload", height=130, elem_id="comments-upload")
         with gr.Row(elem_classes="v-examples"):
-            example = page.button("complaints.example_file", size="sm", min_width=0, scale=0)
+            example = page.button("complaints.example_file", **EXAMPLE_STYLE)
         filled = example.click(lambda: str(EXAMPLES / "comentarios.csv"), None, path, **QUIET)
         options = uploads.reading_options(page, "comments-reading")
         seen = page.result("comments-read")

@@ -22,6 +22,7 @@ Handler = Callable[..., Any]
 VISIT_SECONDS = 2 * 3600
 # The language of the page as it is served; any other is set once it has loaded.
 BUILT_IN = "es"
+EXAMPLE_STYLE: dict[str, Any] = {"size": "sm", "min_width": 0, "scale": 0}
 # Set once the libraries and the shared models are in memory. Importing them from several threads at once is unsafe.
 ready = threading.Event()
 
@@ -88,8 +89,7 @@ class Page:
         events = []
         with gr.Row(elem_classes="v-examples"):
             for label, values in examples.items():
-                small: dict[str, Any] = {"size": "sm", "min_width": 0, "scale": 0}
-                button = self.button(label, **small) if "." in label else gr.Button(label, **small)
+                button = self.button(label, **EXAMPLE_STYLE) if "." in label else gr.Button(label, **EXAMPLE_STYLE)
                 events += follow(order.set_at_once([button.click], dict(zip(inputs, values, strict=True))))
         return events
 
@@ -134,7 +134,9 @@ class Page:
         queue: str = "training",
         lasting: bool | None = None,
     ) -> Any:
-        """Wire a handler that also takes a `Job`: it waits its turn, shows progress, and can be cancelled."""
+        """Wire a handler that also takes a `Job`: it waits its turn, shows progress, and can be cancelled.
+
+        Jobs in the training and hub queues are lasting unless `lasting` says otherwise."""
         trains_or_transfers = lasting is None and queue in ("training", "hub")
         is_lasting = trains_or_transfers or bool(lasting)
         # A double click must not train or push twice, but a second file or question must not be lost.

@@ -3,9 +3,16 @@
 import re
 
 import numpy as np
+import pytest
 from playwright.sync_api import expect
 
 from embeddings.photos.grid import cross
+
+
+@pytest.fixture
+def sugar(tmp_path):
+    np.savetxt(tmp_path / "sugar.csv", cross(4, 0), delimiter=",", fmt="%d")
+    return tmp_path / "sugar.csv"
 
 
 def test_a_search_typed_while_its_section_opens(app, open_page):
@@ -33,11 +40,10 @@ def test_a_second_comparison_is_not_lost(app, open_page):
     visitor.sees("complaints-result", "la factura vino mal")
 
 
-def test_an_upload_does_not_replace_the_drawing_made_after_it(app, open_page, tmp_path):
-    np.savetxt(tmp_path / "sugar.csv", cross(4, 0), delimiter=",", fmt="%d")
+def test_an_upload_does_not_replace_the_drawing_made_after_it(app, open_page, sugar):
     visitor = open_page(app.url + "?tab=photo")
     with visitor.first_request_delayed():
-        visitor.upload("photo-upload", tmp_path / "sugar.csv")
+        visitor.upload("photo-upload", sugar)
         visitor.click("Oil")
     expect(visitor["photo-result"].locator("strong")).to_have_text("oil")
     expect(visitor["grid"].get_by_label("4, 4")).to_have_attribute("aria-pressed", "true")
@@ -80,11 +86,10 @@ def test_the_language_switched_twice(app, open_page):
     visitor.sees("words-result", "Neighbours of")
 
 
-def test_a_model_chosen_while_the_upload_waits(app, open_page, tmp_path):
-    np.savetxt(tmp_path / "sugar.csv", cross(4, 0), delimiter=",", fmt="%d")
+def test_a_model_chosen_while_the_upload_waits(app, open_page, sugar):
     visitor = open_page(app.url + "?tab=photo")
     with visitor.first_request_delayed():
-        visitor.upload("photo-upload", tmp_path / "sugar.csv")
+        visitor.upload("photo-upload", sugar)
         visitor.choose("photo-model", "Classic (least squares)")
     visitor.sees("photo-result", "azucar1.000")
 
