@@ -54,10 +54,10 @@ def quality(vectors):
     return *scores, float((found.argmax(axis=1) == d).mean())
 
 
-def ours(corpus, folder):
+def ours(corpus, folder, seed=0):
     """From raw text to a saved model, with the imports of torch and the rest on the clock."""
     started = time.perf_counter()
-    train_on_files([corpus], dims=100, window=5, min_count=5, device="cpu").save(folder)
+    train_on_files([corpus], dims=100, window=5, min_count=5, random_state=seed, device="cpu").save(folder)
     return time.perf_counter() - started
 
 
@@ -65,11 +65,12 @@ def peers():
     import fasttext
     from gensim.models import Word2Vec
 
-    folder, split = Path(SCRATCH.name) / "model", Path(SCRATCH.name) / "split.txt"
-    runs = [alone(ours, raw_corpus(), folder) for _ in range(3)]
+    folders, split = [Path(SCRATCH.name) / f"model-{seed}" for seed in range(5)], Path(SCRATCH.name) / "split.txt"
+    runs = [alone(ours, raw_corpus(), folder, seed) for seed, folder in enumerate(folders)]
+    scores = np.mean([quality(load(folder).vectors_) for folder in folders], axis=0).tolist()
     seconds = float(np.median([each for each, _ in runs]))
     show("Model", "Seconds", "Ours is faster by", "Multi-SimLex", "WordSim-353", "Analogies")
-    show(f"Vecinas (peak {max(peak for _, peak in runs):.2f} GB)", seconds, 1, *quality(load(folder).vectors_))
+    show(f"Vecinas (peak {max(peak for _, peak in runs):.2f} GB)", seconds, 1, *scores)
     lines = [split_words(line) for line in raw_corpus().read_text("utf-8").splitlines()]
     split.write_text("\n".join(map(" ".join, lines)), "utf-8")
     for name, skip_gram in (("gensim CBOW", 0), ("gensim skip-gram", 1)):

@@ -6,9 +6,11 @@ they are pickled to and from another process.
 """
 
 import os
+import threading
 from collections.abc import Callable, Iterator
 from contextvars import ContextVar
 from dataclasses import dataclass
+from importlib import import_module
 from typing import Any
 
 from embeddings.errors import InputError
@@ -48,6 +50,11 @@ def share_cores() -> None:
     os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
     # With no spin at all, waking the threads makes training a third slower.
     os.environ.setdefault("GOMP_SPINCOUNT", "1000")
+
+
+def import_torch_meanwhile() -> None:
+    """It takes a second, which a stage that uses one core can hide."""
+    threading.Thread(target=import_module, args=("torch",)).start()
 
 
 def on_zero_gpu() -> bool:

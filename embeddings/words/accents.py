@@ -1,8 +1,9 @@
 """Decide which spellings are one word: azucar is azúcar, but papa is not papá."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 
 import numpy as np
+from scipy import sparse
 
 from embeddings.folding import strip_accents
 from embeddings.words.tokens import Corpus
@@ -13,8 +14,8 @@ SAMPLE_PER_WORD = 100
 def join_spellings(corpus: Corpus, min_count: int) -> Corpus:
     """Spellings that differ by accents become one word when they keep the same company."""
     plain = strip_accents("\n".join(corpus.words)).split("\n")
-    family_of = {word: number for number, word in reversed(list(enumerate(plain)))}
-    families = np.array([family_of[word] for word in plain])
+    family_of: dict[str, int] = {}
+    families = np.array([family_of.setdefault(word, number) for number, word in enumerate(plain)])
     members = defaultdict(list)
     shared = (np.bincount(families)[families] > 1) & (np.bincount(families, corpus.counts)[families] >= min_count)
     for number in np.flatnonzero(shared).tolist():
@@ -30,9 +31,10 @@ def join_spellings(corpus: Corpus, min_count: int) -> Corpus:
     company = _Company(corpus, families, {i for pair in pairs if counts[pair[1]] >= min_count for i in pair})
 
     words, new_numbers = list(corpus.words), np.arange(len(corpus.words))
-    for usual, other in pairs:
+    alike = company.is_same(*np.array(pairs, int).reshape(-1, 2).T)
+    for (usual, other), is_same in zip(pairs, alike.tolist(), strict=True):
         too_rare_to_tell = counts[other] < min_count or (counts[other] < rare and counts[usual] >= 3 * counts[other])
-        if too_rare_to_tell or company.is_same(usual, other):
+        if too_rare_to_tell or is_same:
             new_numbers[other] = usual
             # People drop accents far more often than they invent them.
             if words[usual] == plain[usual] and 4 * counts[other] >= counts[usual]:
@@ -44,28 +46,32 @@ class _Company:
     """The words seen just before and just after some words, in a sample of their occurrences."""
 
     def __init__(self, corpus: Corpus, families: np.ndarray, wanted: set[int]) -> None:
-        self.seen: dict[int, Counter[int]] = defaultdict(Counter)
         counts = np.bincount(families, corpus.counts, len(families))
         counts[0] = sum(map(len, corpus.blocks)) - corpus.counts.sum() + 1
         # Before-words and after-words are numbered apart.
-        self.chance = (np.tile(counts, 2) / (2 * counts.sum())).tolist()
+        self.chance = np.tile(counts, 2) / (2 * counts.sum())
         keep = np.zeros(len(families), np.float32)
         keep[list(wanted)] = SAMPLE_PER_WORD / corpus.counts[list(wanted)]
-        random = np.random.default_rng(0)
+        random, words, neighbours = np.random.default_rng(0), [], []
         for block in corpus.blocks:
-            places = np.flatnonzero(random.random(len(block), np.float32) < keep.take(block))
+            places = np.flatnonzero((keep > 0).take(block))
+            places = places[random.random(len(places), np.float32) < keep[block[places]]]
             padded = np.pad(block, 1)
-            before, after = families[padded[places]], families[padded[places + 2]] + len(families)
-            for word, *neighbours in zip(block[places].tolist(), before.tolist(), after.tolist(), strict=True):
-                self.seen[word].update(neighbours)
+            words.append(np.tile(block[places], 2))
+            neighbours += [families[padded[places]], families[padded[places + 2]] + len(families)]
+        ones, shape = np.ones(sum(map(len, words))), (len(families), 2 * len(families))
+        self.seen = sparse.csr_array((ones, (np.concatenate(words), np.concatenate(neighbours))), shape)
 
-    def is_same(self, usual: int, other: int) -> bool:
-        """Does the usual spelling's company predict the other's nearly as well as it predicts itself?"""
+    def is_same(self, usual: np.ndarray, other: np.ndarray) -> np.ndarray:
+        """Pair by pair: does the usual spelling's company predict the other's nearly as well as it predicts itself?"""
         own = self._fit(self.seen[usual], self.seen[usual], leave_out=1)
-        return own > 0 and self._fit(self.seen[usual], self.seen[other], leave_out=0) >= 0.5 * own
+        return (own > 0) & (self._fit(self.seen[usual], self.seen[other], leave_out=0) >= 0.5 * own)
 
-    def _fit(self, known: Counter[int], observed: Counter[int], leave_out: int) -> float:
-        """Mean log of how much likelier than chance the observed neighbours are, going by the known ones."""
-        total = max(1, known.total() - leave_out)
-        lifts = np.array([(known[word] - leave_out) / total / self.chance[word] for word in observed])
-        return float(np.log(0.3 + 0.7 * lifts) @ list(observed.values())) / max(1, observed.total())
+    def _fit(self, known: sparse.csr_array, observed: sparse.csr_array, leave_out: int) -> np.ndarray:
+        """For each row, the mean log of how much likelier than chance the observed neighbours are."""
+        rows = np.repeat(np.arange(observed.shape[0]), np.diff(observed.indptr))
+        # Adding `observed` and taking it off again lines the known counts up with the observed ones.
+        times = (observed + known * (observed > 0)).data - observed.data
+        lifts = (times - leave_out) / (known.sum(axis=1) - leave_out).clip(1)[rows] / self.chance[observed.indices]
+        total = np.bincount(rows, np.log(0.3 + 0.7 * lifts) * observed.data, observed.shape[0])
+        return total / observed.sum(axis=1).clip(1)

@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 from scipy import sparse
 
-from embeddings.device import Progress, Report
+from embeddings.device import Progress, Report, import_torch_meanwhile
 from embeddings.messages import Message
 from embeddings.words.tokens import LINE_END, Corpus
 
@@ -47,6 +47,8 @@ def count_neighbours(
                 partial.append(counted)
     upper = partial.pop()
     del counted
+    if len(corpus.blocks) > 1:  # only a large corpus is sure to need it
+        import_torch_meanwhile()
     while partial:
         upper = upper + partial.pop()
     upper.data /= weights[0]

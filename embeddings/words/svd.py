@@ -14,7 +14,10 @@ from embeddings.messages import Message
 EXACT_UP_TO = 1500
 # The directions are found among the commonest words, whose counts are the least noisy.
 CORE_WORDS = 16_000
-ROUNDS, SPARE_DIMS = 14, 28
+SPARE_DIMS = 28
+# Each round multiplies by matrix² - shift × (the least singular value kept)², which damps the directions just below
+# that value. Five such rounds come as near the exact answer as seven plain ones.
+SHIFTS = (0, 0, 0.3, 0.8, 0.5)
 
 
 def decompose(
@@ -43,9 +46,11 @@ def _iterate(matrix: sparse.csr_array, dims: int, seed: int, device: str) -> Ite
     times_core, times_all = _multiplier(matrix[:core, :core], device), _multiplier(matrix, device)
     start = np.random.default_rng(seed).standard_normal((core, min(core, dims + SPARE_DIMS)), np.float32)
     basis = torch.from_numpy(start).to(device)
-    for done in range(0, ROUNDS, 2):
-        yield Progress(done / (ROUNDS + 2), Message("words.compressing"))
-        basis = torch.linalg.qr(times_core(times_core(basis))).Q
+    least = 0.0
+    for done, shift in enumerate(SHIFTS):
+        yield Progress(done / (len(SHIFTS) + 1), Message("words.compressing"))
+        basis, scales = torch.linalg.qr(times_core(times_core(basis)) - shift * least * basis)
+        least = float(scales.diagonal().abs().min()) + shift * least
     values, rotation = torch.linalg.eigh(basis.T @ times_core(basis))
     order = values.abs().argsort(descending=True)[:dims]
     values = values[order].abs().clamp(min=1e-6)

@@ -81,19 +81,29 @@ def _number_split_lines(lines: Iterable[Sequence[str]], numbers: dict[str, int])
 
 
 def _number_texts(texts: Iterable[str], numbers: dict[str, int]) -> Iterator[np.ndarray]:
-    # A piece is what stands between spaces ("¡llegó"). Python looks for words in each distinct piece once.
-    words_of_piece: dict[str, tuple[int, ...]] = {_LINE_MARK: (LINE_END,)}
+    # A piece is what stands up to a space ("¡llegó "). Python looks for words in each distinct piece once.
+    pieces = pa.array([f"{_LINE_MARK} "], pa.large_string())
+    words_of_pieces = pa.array([[LINE_END]], pa.list_(pa.int32()))
     for block in _split_ahead(texts):
-        pieces = block.dictionary.to_pylist()
-        new = [piece for piece in pieces if piece not in words_of_piece]
-        for piece, lowered in zip(new, lower("\n".join(new)).split("\n"), strict=False):
-            words = (lowered,) if lowered.isalpha() else WORD.findall(lowered)
-            words_of_piece[piece] = tuple(
-                [numbers.setdefault(word, len(numbers)) for word in words if len(word) <= LONGEST_WORD]
-            )
-        found = pa.array([words_of_piece[piece] for piece in pieces], pa.list_(pa.int32()))
+        places = pc.index_in(block.dictionary, pieces).fill_null(-1).to_numpy().copy()
+        new = block.dictionary.filter(places < 0)
+        places[places < 0] = len(pieces) + np.arange(len(new))
+        found = _number_pieces(lower("\n".join(new.to_pylist())).split("\n")[: len(new)], numbers)
+        pieces = pa.concat_arrays([pieces, new])
+        words_of_pieces = pa.concat_arrays([words_of_pieces, found])
         # Copied, since Arrow would keep the memory for itself once the block is done with.
-        yield found.take(block.indices).flatten().to_numpy().copy()
+        yield words_of_pieces.take(places).take(block.indices).flatten().to_numpy().copy()
+
+
+def _number_pieces(pieces: list[str], numbers: dict[str, int]) -> pa.ListArray:
+    """Flat lists, since the garbage collector would walk a list for each piece over and over."""
+    found, ends = [], [0]
+    for piece in pieces:
+        for word in (piece[:-1],) if piece[:-1].isalpha() else WORD.findall(piece):
+            if len(word) <= LONGEST_WORD:
+                found.append(numbers.setdefault(word, len(numbers)))
+        ends.append(len(found))
+    return pa.ListArray.from_arrays(pa.array(ends, pa.int32()), pa.array(found, pa.int32()))
 
 
 def _split_ahead(texts: Iterable[str]) -> Iterator[pa.DictionaryArray]:
@@ -107,8 +117,10 @@ def _split_ahead(texts: Iterable[str]) -> Iterator[pa.DictionaryArray]:
 
 
 def _split(text: bytes) -> pa.DictionaryArray:
-    marked = text.translate(_PLAIN_ASCII).replace(b"\n", f" {_LINE_MARK} ".encode())
-    return pc.ascii_split_whitespace(pa.array([marked], pa.large_string())).flatten().dictionary_encode()
+    """Each piece keeps its space, so that Arrow can read the pieces where they lie, with no copy."""
+    marked = text.translate(_PLAIN_ASCII).replace(b"\n", f" {_LINE_MARK} ".encode()) + b" "
+    ends = np.concatenate([[0], np.flatnonzero(np.frombuffer(marked, np.uint8) == ord(" ")) + 1])
+    return pa.LargeStringArray.from_buffers(len(ends) - 1, pa.py_buffer(ends), pa.py_buffer(marked)).dictionary_encode()
 
 
 def _in_blocks(texts: Iterable[str]) -> Iterator[bytes]:
