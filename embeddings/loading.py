@@ -9,7 +9,7 @@ from embeddings.errors import InputError
 from embeddings.messages import listed
 from embeddings.paths import MODELS
 
-DEFAULTS = {"words": "comments", "photos": "grids", "tables": "adult"}
+DEFAULTS = {"words": "general", "photos": "grids", "tables": "adult"}
 
 
 def bundled_names(kind: str | None = None) -> list[str]:
@@ -58,7 +58,14 @@ def load(model: str | Path, kind: str | None = None) -> Any:
 
 def bundled(kind: str, name: str | None = None) -> Any:
     """A bundled model, loaded once and shared: treat it as read-only."""
-    return _load_once(MODELS / kind / (name or DEFAULTS[kind]))
+    name = name or DEFAULTS[kind]
+    if kind == "words":
+        from embeddings.words.model import LARGE_MODELS, large_model
+
+        # Those two find each other by themselves, and one copy of each is enough.
+        for language in (language for language, large in LARGE_MODELS.items() if large == name):
+            return large_model(language)
+    return _load_once(MODELS / kind / name)
 
 
 _load_once = cache(load)
@@ -66,7 +73,3 @@ _load_once = cache(load)
 
 def load_or_default(model: str | Path | None, kind: str) -> Any:
     return load(model, kind) if model else bundled(kind)
-
-
-def general_words() -> Any:
-    return bundled("words", "general")

@@ -3,11 +3,13 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import islice
 
 import numpy as np
 
 from embeddings.errors import InputError
 from embeddings.folding import fold, lower, strip_accents
+from embeddings.function_words import says_little
 from embeddings.messages import listed
 
 # Scores that agree to this many decimals are a tie, which the earlier row wins on every machine.
@@ -120,7 +122,10 @@ class Vectors:
         close = self.close_spellings(label)
         if close:
             return InputError("core.unknown_but_close", label=label[:60], close=listed(close))
-        return InputError("core.unknown", label=label[:60], some=listed(self.labels, 8))
+        worth_trying = (each for each, folded in zip(self.labels, self.folded, strict=True) if not says_little(folded))
+        return InputError(
+            "core.unknown", label=label[:60], some=listed(list(islice(worth_trying, 9)) or self.labels, 8)
+        )
 
     def close_spellings(self, label: str, k: int = 5) -> list[str]:
         from rapidfuzz import process
@@ -135,9 +140,13 @@ class Vectors:
 
     def nearest(self, query: str | np.ndarray, k: int = 10, *, exclude: Iterable[str] = ()) -> list[Match]:
         """The k closest labels to a vector, or to a label (itself left out)."""
+        return self.best(self.scores(query, exclude=exclude), k)
+
+    def scores(self, query: str | np.ndarray, *, exclude: Iterable[str] = ()) -> np.ndarray:
+        """Every row's cosine with the query; minus infinity for the query's own label and those excluded."""
         scores = self.units @ unit(self._vector(query))
         scores[[self.row(label) for label in (*exclude, query) if isinstance(label, str)]] = -np.inf
-        return self._best(scores, k)
+        return scores
 
     def nearest_many(self, labels: Sequence[str], k: int = 10) -> list[list[Match]]:
         """`nearest` for many labels, far quicker per label."""
@@ -150,7 +159,7 @@ class Vectors:
             block = rows[start : start + step]
             scores = np.matmul(self.units[block], self.units.T, out=buffer[: len(block)])
             scores[np.arange(len(block)), block] = -np.inf
-            found += [self._best(row, k) for row in scores]
+            found += [self.best(row, k) for row in scores]
         return found
 
     def analogy(
@@ -162,6 +171,11 @@ class Vectors:
         raw: bool = False,
     ) -> list[Match]:
         """Closest to sum(plus) - sum(minus). `raw` adds the vectors unscaled, and lets the inputs be answers."""
+        return self.best(self.analogy_scores(plus, minus, raw=raw), k)
+
+    def analogy_scores(
+        self, plus: Sequence[str | np.ndarray], minus: Sequence[str | np.ndarray], *, raw: bool
+    ) -> np.ndarray:
         if not plus:
             raise InputError("core.empty_analogy")
         terms = np.array([self._vector(term) for term in (*plus, *minus)])
@@ -170,7 +184,7 @@ class Vectors:
         if np.abs(total).max() < 1e-6:
             raise InputError("core.empty_analogy")
         inputs = [] if raw else [term for term in (*plus, *minus) if isinstance(term, str)]
-        return self.nearest(total, k, exclude=inputs)
+        return self.scores(total, exclude=inputs)
 
     def take(self, rows: Sequence[int] | np.ndarray) -> "Vectors":
         rows = np.asarray(rows, dtype=int)
@@ -180,7 +194,8 @@ class Vectors:
     def _vector(self, query: str | np.ndarray) -> np.ndarray:
         return self[query] if isinstance(query, str) else np.asarray(query, dtype=np.float32)
 
-    def _best(self, scores: np.ndarray, k: int) -> list[Match]:
+    def best(self, scores: np.ndarray, k: int) -> list[Match]:
+        """The k rows with the highest finite scores."""
         rows = top_rows(scores, k)
         best = scores[rows].clip(-1, 1).tolist()
         return [Match(self.labels[row], score, row) for row, score in zip(rows.tolist(), best, strict=True)]

@@ -6,11 +6,12 @@ Needs EMBEDDINGS_DATA (see docs/architecture.md). Later steps use what earlier o
 import sys
 
 from scripts import fast_encoder, photo_models, table_models, verdict_accurate, word_models
+from scripts.lexicon import large_models
 
 STEPS = {
     "words-classic": word_models.classic,
     "words-comments": word_models.comments,
-    "words-general": word_models.general,
+    "words-general": large_models.build,
     "texts-fast": fast_encoder.build,
     "texts-fast-verdict": fast_encoder.build_verdict,
     "texts-verdict": verdict_accurate.build,

@@ -23,7 +23,7 @@ def classic() -> None:
 
 
 def grids() -> None:
-    words = load("comments", "words").vectors_
+    words = load("general").inoffensive
     model = PhotoModel(words).fit(CROSSES, [words.labels[words.row(name)] for name in CLASSIC_CROSSES])
     model.about, model.other_names = ABOUT_CROSSES, {"arroz": "rice", "aceite": "oil", "azúcar": "sugar"}
     model.save(MODELS / "photos" / "grids")
@@ -38,7 +38,9 @@ def grocery() -> None:
     names = grocery_names()
     pictures, folders = files.read_labelled_pictures(DATA / "photos" / "grocery_train.zip")
     model = (
-        PhotoModel(load("general").vectors_).fit(pictures, [names[folder]["es"] for folder in folders]).without_photos()
+        PhotoModel(load("general").inoffensive)
+        .fit(pictures, [names[folder]["es"] for folder in folders])
+        .without_photos()
     )
     model.other_names = {name["es"]: name["en"] for name in names.values()}
     model.about = About(

@@ -109,6 +109,6 @@ def test_the_marital_status_map_sets_the_married_apart():
     assert flat.labels[distances.argsort()[1]] == "Married-AF-spouse"
 
 
-def test_the_default_word_model_knows_the_classic_vocabulary():
+def test_the_comments_model_knows_the_classic_vocabulary():
     default = load("comments")
     assert [word for word in load("classic").vectors_.labels if word not in default.vectors_] == []

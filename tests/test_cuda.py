@@ -24,7 +24,9 @@ def test_the_network(sales, tmp_path):
 
 @needs_cuda
 def test_the_large_svd(comments, tmp_path):
-    on_gpu, on_cpu = (WordModel(min_count=1, device=device).fit(comments["comentario"]) for device in ("auto", "cpu"))
+    on_gpu, on_cpu = (
+        WordModel(start_from=None, min_count=1, device=device).fit(comments["comentario"]) for device in ("auto", "cpu")
+    )
     assert (on_gpu.device_, on_cpu.device_) == ("cuda", "cpu")
     a, b = (vectors.units[:200] for vectors in (load(on_gpu.save(tmp_path / "model")).vectors_, on_cpu.vectors_))
     assert np.abs(a @ a.T - b @ b.T).max() < 0.02

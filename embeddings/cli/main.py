@@ -41,8 +41,10 @@ def serve(port: Annotated[int | None, typer.Option(min=1, max=65535)] = None) ->
     runpy.run_path(str(ROOT / "app.py"), run_name="__main__")
 
 
-def _vectors(model: str, column: str | None) -> Vectors:
+def _vectors(model: str, column: str | None, *, to_show: bool = False) -> Vectors:
     loaded = loading.load(model)
+    if loaded.kind == "words" and to_show:
+        return loaded.offered()
     return loaded.vectors_of(column) if loaded.kind == "tables" else loaded.vectors_
 
 
@@ -72,7 +74,7 @@ def draw(
 
     if output.suffix.lower() not in (".png", ".svg", ".pdf"):
         raise InputError("core.choice", name="-o", value=output.name, choices="*.png, *.svg, *.pdf")
-    plots.scatter(_vectors(model, column), method=method, title=column or "").savefig(output)
+    plots.scatter(_vectors(model, column, to_show=True), method=method, title=column or "").savefig(output)
     console.note(Message("core.saved", path=output))
 
 

@@ -30,7 +30,7 @@ def train(
         opened = files.open_labelled_pictures(source)
         console.note(*opened.notes)
         settings = {"features": features, "device": device, **console.preset_of(presets.PHOTOS, preset)}
-        return PhotoModel(loading.load(words, "words").vectors_, **settings).fit(
+        return PhotoModel(loading.load(words, "words").inoffensive, **settings).fit(
             opened.pictures, opened.labels, report=console.progress()
         )
 

@@ -9,13 +9,15 @@ import typer
 from embeddings import loading, presets
 from embeddings.cli import console
 from embeddings.cli.console import AsJson, Count, Device, Model, Output, Preset
-from embeddings.words import WordModel, model_for, train_on_files
+from embeddings.errors import InputError
+from embeddings.messages import Message
+from embeddings.words import WordModel, model_for, neighbours, train_on_files
 
 app = console.group("Word vectors: train, import and ask.")
 
 
 def _model_for(words: Sequence[str], name: str | None) -> tuple[WordModel, list[str]]:
-    model, notes = model_for(words, loading.load_or_default(name, "words"), loading.general_words)
+    model, notes = model_for(words, loading.load(name, "words") if name else None)
     console.note(*notes)
     return model, [*map(console.say, notes)]
 
@@ -31,15 +33,22 @@ def train(
     window: int | None = None,
     min_count: int | None = None,
     seed: Annotated[int, typer.Option(min=0)] = 0,
+    start_from: Annotated[str | None, typer.Option(help="A word model to add the text to.")] = None,
+    from_scratch: Annotated[bool, typer.Option("--from-scratch", help="Count only, however small the text.")] = False,
     preset: Preset = None,
     device: Device = "auto",
     as_json: AsJson = False,
 ) -> None:
-    """Train on text files (also .gz and .xz) or tables. What is not given follows the corpus's size."""
+    """Train on text files (also .gz and .xz) or tables. What is not given follows the corpus's size.
+
+    A small Spanish or English text starts from the bundled model, unless --dims, --window or --preset is given."""
+    if start_from and from_scratch:
+        raise InputError("words.start_or_scratch")
     given = {"dims": dims, "window": window, "min_count": min_count, "random_state": seed, "device": device}
     settings = console.preset_of(presets.WORDS, preset) | {
         name: value for name, value in given.items() if value is not None
     }
+    settings["start_from"] = loading.load(start_from, "words") if start_from else None if from_scratch else "auto"
     console.train_and_save(
         lambda: train_on_files(files, column or (), reading=reading, report=console.progress(), **settings),
         output,
@@ -49,9 +58,12 @@ def train(
 
 @app.command()
 def nearest(word: str, k: Count = 10, model: Model = None, as_json: AsJson = False) -> None:
-    """A word's neighbours."""
-    chosen, notes = _model_for([word], model)
-    console.answer_matches(as_json, chosen.nearest(word, k), word=chosen.look_up(word).label, notes=notes)
+    """A word's neighbours, in Spanish or English. A word of both is read as Spanish, unless --model is english."""
+    found = neighbours(word, k, loading.load(model, "words") if model else None)
+    also = Message("words.also_in", word=found.found.label, name=found.also_in) if found.also_in else None
+    console.note(*found.notes, *filter(None, [found.counterpart_note, also]))
+    document = found.as_dict(console.language())
+    console.answer_matches(as_json, found.matches, **{key: document[key] for key in document if key != "matches"})
 
 
 @app.command()

@@ -9,27 +9,14 @@ from sklearn.cluster import KMeans
 
 from embeddings.errors import InputError
 from embeddings.folding import fold, split_words, strip_accents
+from embeddings.function_words import DENIALS, FUNCTION_WORDS
 from embeddings.texts.index import TextIndex
 from embeddings.vectors import unit
 
 MOST_GROUPS = 200
 # Centres are found on a sample this large, and names on this many comments a group.
 SAMPLE_ROWS, NAMING_ROWS = 20_000, 400
-# "no" and "sin" are not here: "sin stock" and "stock" are different complaints.
-STOP_WORDS = frozenset((
-    "a", "al", "algo", "ahora", "ahi", "alli", "ante", "antes", "aqui", "asi", "aun", "bien", "buenas", "buenos",
-    "cada", "como", "con", "cual", "cuando", "de", "del", "desde", "donde", "dos", "e", "el", "ella", "ellos", "en",
-    "entre", "era", "es", "esa", "ese", "eso", "esta", "estaba", "estamos", "estan", "estar", "este", "esto", "estos",
-    "estoy", "favor", "fue", "gracias", "ha", "hace", "hacer", "han", "hasta", "hay", "he", "hemos", "hola", "la",
-    "las", "le", "les", "lleva", "lo", "los", "mas", "me", "mi", "mis", "mismo", "nada", "mucho", "muy", "ni", "nos",
-    "nuestra", "nuestro", "o", "otra", "otro", "para", "pero", "por", "porque", "puede", "pueden", "q", "que", "se",
-    "ser", "si", "siempre", "sido", "sobre", "solo", "son", "su", "sus", "tambien", "tan", "te", "tengo", "tiene",
-    "tienen", "toda", "todas", "todo", "todos", "tres", "tu", "u", "un", "una", "unas", "uno", "unos", "usted",
-    "ustedes", "va", "van", "vez", "x", "xq", "y", "ya", "yo", "an", "and", "are", "as", "at", "be", "but", "by",
-    "for", "from", "had", "has", "have", "i", "in", "is", "it", "my", "of", "on", "or", "so", "that", "the", "this",
-    "to", "was", "we", "were", "with", "you",
-))  # fmt: skip
-NEEDS_A_NEXT_WORD = frozenset(("no", "sin", "not", "nunca", "nadie", "ningun", "ninguna"))
+STOP_WORDS = FUNCTION_WORDS | {"buenas", "buenos", "favor", "gracias", "hola", "lleva"}
 
 
 @dataclass(frozen=True)
@@ -96,9 +83,9 @@ def _phrases(text: str, spellings: dict[str, Counter[str]]) -> set[str]:
     found = set()
     for start in range(len(words)):
         # "llegó" alone would name a group that says "no llegó".
-        if telling[start] and not (start and plain[start - 1] in NEEDS_A_NEXT_WORD):
+        if telling[start] and not (start and plain[start - 1] in DENIALS):
             for end in range(start + 1, min(start + 3, len(words)) + 1):
-                if telling[end - 1] and plain[end - 1] not in NEEDS_A_NEXT_WORD:
+                if telling[end - 1] and plain[end - 1] not in DENIALS:
                     key = " ".join(plain[start:end])
                     spellings.setdefault(key, Counter())[" ".join(words[start:end])] += 1
                     found.add(key)
@@ -106,4 +93,4 @@ def _phrases(text: str, spellings: dict[str, Counter[str]]) -> set[str]:
 
 
 def _stems(phrase: str) -> set[str]:
-    return {word[:5].rstrip("s") for word in phrase.split() if word not in STOP_WORDS | NEEDS_A_NEXT_WORD}
+    return {word[:5].rstrip("s") for word in phrase.split() if word not in STOP_WORDS | DENIALS}

@@ -15,7 +15,7 @@ from embeddings.files import limits
 from embeddings.ui.page import ready
 from embeddings.ui.photo_training import AUTO, suited_model
 from embeddings.ui.visit import Visit
-from embeddings.words import model_for
+from embeddings.words import neighbours
 
 MOST_NEIGHBOURS = 100
 
@@ -40,22 +40,22 @@ def _one_of(name: str, value: Any, *choices: str) -> None:
 
 
 def nearest_words(
-    word: str, k: int = 10, model: Literal["default", "general", "classic"] = "default"
+    word: str, k: int = 10, model: Literal["default", "general", "english", "comments", "classic"] = "default"
 ) -> dict[str, Any]:
-    """Find the Spanish words that are used most like a given one.
+    """Find the Spanish or English words that are used most like a given one, and its counterpart in the other language.
 
     Args:
-        word: One word. Capitals, accents and small typos don't matter.
+        word: One word. Capitals, accents, plurals and small typos don't matter.
         k: How many neighbours, from 1 to 100.
-        model: default (comments to a food distributor), general (mostly old novels) or classic.
+        model: default (the word's own language; Spanish if it is of both), general (Spanish), english, comments
+            (comments to a food distributor) or classic.
     """
     with _checked(word=word):
-        _one_of("model", model, "default", "general", "classic")
+        _one_of("model", model, "default", "general", "english", "comments", "classic")
         if not isinstance(k, int) or not 1 <= k <= MOST_NEIGHBOURS:
             raise InputError("core.range", name="k", value=k, least=1, most=MOST_NEIGHBOURS)
-        chosen, notes = model_for([word], Visit().words(model), loading.general_words)
-        matches = [{"label": match.label, "score": match.score} for match in chosen.nearest(word, k)]
-        return {"word": chosen.look_up(word).label, "matches": matches, "notes": [*map(str, notes)]}
+        found = neighbours(word, k, Visit().words(model))
+        return found.as_dict() | {"matches": [{"label": match.label, "score": match.score} for match in found.matches]}
 
 
 def compare_complaints(a: str, b: str, encoder: Literal["accurate", "fast"] = "accurate") -> dict[str, Any]:

@@ -6,11 +6,13 @@ import gradio as gr
 
 from embeddings.device import Report, quiet
 from embeddings.errors import InputError
+from embeddings.folding import split_words
 from embeddings.messages import Message, listed
 from embeddings.ui import comments_file, html, links
 from embeddings.ui.comments_file import ENCODERS
 from embeddings.ui.page import Page
 from embeddings.ui.visit import DEFAULT, MINE, Job, Visit
+from embeddings.words.model import LARGE_MODELS, large_model
 
 OPENING = ("El pedido llegó completo", "El pedido llegó incompleto")
 EXAMPLES = {
@@ -27,7 +29,9 @@ def _compare(visit: Visit, a: str, b: str, encoder: str, report: Report = quiet)
 
     result = texts.compare(a, b, encoder=encoder, report=report)
     scores = [(visit.say(ENCODERS[encoder]), result.score, f"{result.score:.3f}")]
-    words = visit.words(MINE if "words" in visit.models else DEFAULT)
+    words = visit.words(MINE if "words" in visit.models else DEFAULT) or max(
+        map(large_model, LARGE_MODELS), key=lambda model: sum(map(model.is_native, split_words(f"{a} {b}")))
+    )
     notes = list(result.notes)
     try:
         mean = texts.likeness(a, b, words)

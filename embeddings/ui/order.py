@@ -29,6 +29,11 @@ def set_at_once(triggers: Sequence[Any], values: Mapping[Any, Any]) -> list[Any]
     return listen(triggers, {"fn": None, "js": script, "outputs": list(values), "api_visibility": "private"})
 
 
+def copy_at_once(trigger: Any, source: Any, target: Any) -> Any:
+    """Like `set_at_once`, with the value of another component."""
+    return trigger(None, source, target, js="(value) => value", api_visibility="private")
+
+
 def unless_overtaken(
     visit: Visit, number: int | None, answer: Callable[[], tuple[Any, ...]], outputs: Sequence[Any], lasting: bool
 ) -> tuple[Any, ...]:

@@ -51,6 +51,7 @@ class Page:
         self.openings: list[dict[str, Any]] = []
         # What to do to a tab when a visitor's model arrives from elsewhere: slot -> {component: value}.
         self.on_arrival: dict[str, dict[Any, Any]] = {}
+        self.tabs: dict[str, gr.Tab] = {}
         self.linked: dict[str, dict[str, Any]] = {}
 
     def add(self, kind: Callable[..., Block], texts: Mapping[str, Any], **options: Any) -> Block:
@@ -250,7 +251,9 @@ def _answer(
 
 
 def _after_error(output: Any) -> Any:
-    """A plot or a download left from the last good answer would pass for this one's."""
+    """A plot, a download or a button left from the last good answer would pass for this one's."""
+    if isinstance(output, gr.Button):
+        return gr.update(visible=False)
     if isinstance(output, gr.File) and output.interactive is False:
         return gr.update(value=None, visible=False)
     return None if isinstance(output, gr.Plot) else gr.skip()

@@ -37,7 +37,7 @@ def teach_pattern(visit: Visit, cells: Any, name: str | None) -> tuple[str, str]
         raise InputError("photos.not_a_grid")
     known = suited_model(visit, AUTO, True)[1]
     labels = [known.vectors_.labels[product] for product in known.catalogue_.products]
-    model = PhotoModel(loading.general_words().vectors_, features="pixels").fit(
+    model = PhotoModel(loading.bundled("words").inoffensive, features="pixels").fit(
         [*known.catalogue_.features, cells], [*labels, (name or "")[:80]]
     )
     model.other_names = known.other_names
@@ -94,7 +94,7 @@ def train(visit: Visit, job: Job, archive: str | None) -> tuple[str, str]:
 
     pictures, labels = files.read_labelled_pictures(archive) if archive else ([], [])
     added = visit.kept.get("added", [])
-    model = PhotoModel(loading.general_words().vectors_)
+    model = PhotoModel(loading.bundled("words").inoffensive)
     model.fit(
         [*pictures, *(path for path, _ in added)],
         [*labels, *(label for _, label in added)],

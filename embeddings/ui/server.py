@@ -35,7 +35,8 @@ def build() -> gr.Blocks:
         notice = page.result("notice")
         with gr.Tabs(elem_id="jobs") as tabs:
             for name, (module, key) in JOBS.items():
-                with page.add(gr.Tab, {"label": key}, id=name):
+                page.tabs[name] = page.add(gr.Tab, {"label": key}, id=name)
+                with page.tabs[name]:
                     module.build(page)
             with page.add(gr.Tab, {"label": "models.tab"}, id="models") as tab:
                 arrivals = models_tab.build(page, tab)
@@ -72,6 +73,7 @@ def warm_up() -> None:
             import_module(module)
         for kind in loading.DEFAULTS:
             loading.bundled(kind)
+        loading.bundled("words", "english")
         for name in income_tab.CLASSIC:
             loading.bundled("tables", name)
         sharing.load_owners_models()

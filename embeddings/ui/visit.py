@@ -60,8 +60,9 @@ class Visit:
         return OWNERS[slot] if slot in OWNERS and slot not in self.models else self.own(slot)
 
     def words(self, choice: str = DEFAULT) -> Any:
+        """None leaves the choice to the words asked about: `general` or `english`."""
         if choice == DEFAULT:
-            return OWNERS.get("words") or loading.bundled("words")
+            return OWNERS.get("words")
         return self.own("words") if choice == MINE else loading.bundled("words", choice)
 
     def path(self, name: str) -> Path:

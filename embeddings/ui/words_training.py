@@ -10,6 +10,7 @@ from embeddings.ui import html, uploads
 from embeddings.ui.page import Page, required
 from embeddings.ui.visit import MINE, Job, Visit
 from embeddings.words import WordModel, train_on_files
+from embeddings.words.model import large_model
 
 
 def look_at(visit: Visit, job: Job, paths: list[str] | None, *options: str) -> tuple[str, Any]:
@@ -30,9 +31,12 @@ def train(
     columns: list[str] | None,
     window: int,
     dims: int,
+    from_scratch: bool,
     *options: str,
 ) -> tuple[str, str]:
     settings: dict[str, Any] = {"window": int(window) or None, "dims": int(dims) or None}
+    # The example comments are the lesson on counting.
+    settings["start_from"] = None if from_scratch or not (paths or (text and text.strip())) else "auto"
     if paths:
         model = train_on_files(paths, columns or (), reading=uploads.as_reading(options), report=job.report, **settings)
     elif text and text.strip():
@@ -55,7 +59,7 @@ def _adopted(visit: Visit, job: Job, model: WordModel) -> tuple[str, str]:
 
 
 def export(visit: Visit, job: Job, choice: str, format: str) -> tuple[str, Any]:
-    return uploads.export(visit, visit.words(choice).vectors_, format)
+    return uploads.export(visit, (visit.words(choice) or large_model(visit.language)).vectors_, format)
 
 
 def build(page: Page, choice: gr.Dropdown) -> list[Any]:
@@ -93,6 +97,11 @@ def build(page: Page, choice: gr.Dropdown) -> list[Any]:
                 value=0,
                 elem_id="words-dims",
             )
+        from_scratch = page.add(
+            gr.Checkbox,
+            {"label": "wordsui.from_scratch", "info": "wordsui.from_scratch_info"},
+            elem_id="words-from-scratch",
+        )
         (start,) = page.start_and_cancel("ui.train")
         result = page.result("words-trained")
     with page.more("wordsui.exchange", "words-exchange"):
@@ -101,5 +110,7 @@ def build(page: Page, choice: gr.Dropdown) -> list[Any]:
         exchanged = page.result("words-exchanged")
     page.on_long([paths.change, *uploads.changes(options)], look_at, [paths, *options], [seen, columns], queue="slow")
     page.on_long([export_button.click], export, [choice, format], [exchanged, exported], queue="slow")
-    trained = page.on_long([start.click], train, [text, paths, columns, window, dims, *options], [result, choice])
+    trained = page.on_long(
+        [start.click], train, [text, paths, columns, window, dims, from_scratch, *options], [result, choice]
+    )
     return trained + page.on_long([imported.upload], import_vectors, [imported], [exchanged, choice])

@@ -2,6 +2,7 @@
 
 from embeddings.words.fallback import model_for
 from embeddings.words.model import WordModel
+from embeddings.words.neighbours import neighbours
 from embeddings.words.sources import train_on_files
 
-__all__ = ["WordModel", "model_for", "train_on_files"]
+__all__ = ["WordModel", "model_for", "neighbours", "train_on_files"]

@@ -1,33 +1,37 @@
 """Word vectors, and the questions that they answer."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import asdict, dataclass, replace
-from functools import cached_property
+from dataclasses import asdict, replace
+from functools import cache
 from pathlib import Path
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Literal, Self
 
 import numpy as np
 
-from embeddings import cards, files, maps, storage
-from embeddings.device import Report, quiet
+from embeddings import cards, files, storage
+from embeddings.device import Report, part_of, quiet
 from embeddings.errors import InputError
-from embeddings.folding import split_words
 from embeddings.messages import Message
-from embeddings.vectors import Match, Vectors
+from embeddings.paths import MODELS
+from embeddings.vectors import Vectors
+from embeddings.words.asking import AskableWords
+from embeddings.words.contexts import Contexts
+from embeddings.words.lexicon import Lexicon
 from embeddings.words.settings import WordSettings
-from embeddings.words.spelling import Found, Speller
+
+if TYPE_CHECKING:
+    from embeddings.words.adapting import Start
+
+LARGE_MODELS = {"es": "general", "en": "english"}
+# A text is in a language when its model knows this share of the running words.
+LEAST_KNOWN = 0.72
 
 
-@dataclass(frozen=True)
-class Context:
-    """A word seen near another, and how often (near neighbours count for more, unless `by_distance` is off)."""
-
-    label: str
-    count: float
-
-
-class WordModel:
+class WordModel(AskableWords):
     """Word vectors from counting neighbours. Takes the fields of `WordSettings` as keywords.
+
+    `start_from` is a model to add the text to, or None for pure counting. "auto" starts a small Spanish or English
+    text from the bundled model of its language, unless a setting of the counting is given.
 
     >>> model = WordModel().fit(["la bodega pidió arroz", "la tienda pidió arroz", "llegó el camión"])
     >>> model.nearest("Bodegas", k=1)[0].label
@@ -35,125 +39,103 @@ class WordModel:
     """
 
     kind = "words"
-    vectors_: Vectors
 
-    def __init__(self, *, device: str = "auto", **settings: Any) -> None:
+    def __init__(
+        self, *, start_from: "WordModel | Literal['auto'] | None" = "auto", device: str = "auto", **settings: Any
+    ) -> None:
         self.settings = WordSettings(**settings)
-        self.device = device
+        self.start_from, self.device = start_from, device
         self.about = cards.About()
         self.notes_: list[Message] = []
         self.tokens_ = 0
         self.device_ = "cpu"
-        self._contexts: dict[str, np.ndarray] = {}
+        self.started_from_: str | None = None
+        # Models of one `space` can be compared word for word.
+        self.space_: str | None = None
         self._compact: tuple[np.ndarray, np.ndarray] | None = None
 
     def fit(self, texts: str | Iterable[str | Sequence[str]], *, report: Report = quiet) -> Self:
         """Train on texts, read once. Neighbours never cross a line; a list of words is a line already split."""
-        from embeddings.words.training import train
+        from embeddings.words import adapting, training
+        from embeddings.words.counted import count
 
-        trained = train([texts] if isinstance(texts, str) else texts, self.settings, self.device, report)
-        self.vectors_, self._contexts, self._compact = trained.vectors, trained.contexts, None
-        self.settings_, self.tokens_ = trained.settings, trained.tokens
-        self.device_, self.notes_ = trained.device, trained.notes
-        self.__dict__.pop("_speller", None)
+        base = self._given_base()
+        counted = count([texts] if isinstance(texts, str) else texts, self.settings, report)
+        if self.start_from == "auto" and self.settings.is_default() and counted.tokens < adapting.SMALL_CORPUS:
+            base = _large_model_for(counted.words, counted.frequencies)
+        if base is None:
+            trained = training.from_scratch(counted, self.device, part_of(report, 0.6, 0.95))
+        else:
+            trained = adapting.adapt(counted, base._as_start(), keep_its_words=base is self.start_from, report=report)
+        self._hold(trained.vectors, trained.contexts, trained.lexicon)
+        self._compact = None
+        self.settings_, self.device_, self.notes_ = trained.settings, trained.device, trained.notes
+        self.tokens_, self.started_from_, self.language_, self.space_ = counted.tokens, None, None, None
+        if left_out := counted.distinct - min(len(counted.words), len(trained.vectors)):
+            self.notes_.insert(0, Message("words.left_out", left_out=left_out, min_count=self.settings_.min_count))
+        if self.settings.dims and self.vectors_.dims < self.settings.dims:
+            self.notes_.append(Message("words.fewer_dims", dims=self.vectors_.dims, asked=self.settings.dims))
+        if base is not None:
+            self._credit(base)
         return self
+
+    def _given_base(self) -> "WordModel | None":
+        if self.start_from in ("auto", None):
+            return None
+        if not isinstance(self.start_from, WordModel):
+            raise InputError("words.start_from_what", value=str(self.start_from)[:60])
+        if self.settings.dims not in (None, self.start_from.vectors_.dims):
+            raise InputError("words.start_from_dims", dims=self.start_from.vectors_.dims, asked=self.settings.dims)
+        return self.start_from
+
+    def _as_start(self) -> "Start":
+        from embeddings.words.adapting import Start
+
+        return Start(self.vectors_, self.contexts_, self.lexicon_, is_general=self.language_ is not None)
+
+    def _credit(self, base: "WordModel") -> None:
+        """The earlier model's licence and limits go with its vectors."""
+        name = LARGE_MODELS.get(base.language_ or "")
+        self.notes_.append(Message("words.started_from", name=name) if name else Message("words.added_to"))
+        self.started_from_ = name or "an earlier model"
+        self.about = cards.About("" if name else base.about.data, base.about.credits)
+        self.tokens_ += 0 if name else base.tokens_
+
+    @classmethod
+    def from_vectors(cls, vectors: Vectors, contexts: Contexts | None = None, lexicon: Lexicon | None = None) -> Self:
+        model = cls()
+        model._hold(vectors, contexts, lexicon)
+        model.settings_ = replace(model.settings, dims=vectors.dims)
+        return model
 
     @classmethod
     def from_file(cls, path: str | Path) -> Self:
         """Import word2vec, GloVe or fastText text vectors."""
-        model = cls()
-        model.vectors_ = Vectors(*files.read_vectors(path))
-        model.settings_ = replace(model.settings, dims=model.vectors_.dims)
-        return model
+        return cls.from_vectors(Vectors(*files.read_vectors(path)))
 
     def compact(self) -> Self:
         """Round to a byte per number, so that the saved model takes a quarter of the space."""
-        self._compact = numbers, scales = storage.to_int8(self.vectors_.matrix)
-        self.vectors_ = Vectors(self.vectors_.labels, numbers * scales, self.vectors_.counts)
-        if self._contexts:
-            self._contexts["context_counts"] = self._contexts["context_counts"].clip(max=6e4).astype(np.float16)
-        self.__dict__.pop("_speller", None)
+        numbers, scales = storage.to_int8(self.vectors_.matrix)
+        contexts = replace(self.contexts_, counts=self.contexts_.counts.clip(max=6e4).astype(np.float16))
+        self._hold(Vectors(self.vectors_.labels, numbers * scales, self.vectors_.counts), contexts, self.lexicon_)
+        self._compact = numbers, scales
         return self
 
-    @cached_property
-    def _speller(self) -> Speller:
-        return Speller(self.vectors_)
-
-    def find(self, word: str, *, guess: bool = True) -> Found | None:
-        """How the model reads a word, or None. `guess` allows typos and vectors made from pieces."""
-        return self._speller.find(word, guess=guess)
-
-    def look_up(self, word: str) -> Found:
-        """`find`, but an unknown word is an error that offers close spellings."""
-        if found := self.find(word):
-            return found
-        words = split_words(word)
-        if len(words) != 1:
-            raise InputError("words.one_word" if words else "words.type_a_word", typed=word[:60])
-        raise self.vectors_.unknown(word)
-
-    def nearest(self, word: str, k: int = 10) -> list[Match]:
-        return self.vectors_.nearest(self._term(word), k)
-
-    def similarity(self, a: str, b: str) -> float:
-        return self.vectors_.similarity(self._term(a), self._term(b))
-
-    def analogy(self, plus: Sequence[str], minus: Sequence[str] = (), k: int = 10, *, raw: bool = False) -> list[Match]:
-        return self.vectors_.analogy([*map(self._term, plus)], [*map(self._term, minus)], k, raw=raw)
-
-    def neighbourhood(self, word: str, k: int = 24) -> Vectors:
-        """The word and then its neighbours, to draw."""
-        found, near = self.look_up(word), self.vectors_.take([match.row for match in self.nearest(word, k)])
-        return Vectors([found.label, *near.labels], np.vstack([found.vector, near.matrix]))
-
-    def axis(self, left: str, right: str, words: Sequence[str]) -> list[Match]:
-        """The words in order from `left` (score -1) to `right` (+1). A word made from pieces has row -1."""
-        ends, found = [self.look_up(word) for word in (left, right)], [self.look_up(word) for word in words]
-        places = maps.on_axis(np.array([word.vector for word in found]), ends[0].vector, ends[1].vector).tolist()
-        matches = [
-            Match(word.label, place, -1 if word.row is None else word.row)
-            for word, place in zip(found, places, strict=True)
-        ]
-        return sorted(matches, key=lambda match: match.score)
-
-    def _term(self, word: str) -> str | np.ndarray:
-        found = self.look_up(word)
-        return found.vector if found.row is None else found.label
-
-    def contexts(self, word: str) -> list[Context]:
-        """The company that says most about a word, strongest first. Imported vectors have none."""
-        row = self.look_up(word).row
-        if row is None or not self._contexts:
-            return []
-        run = slice(*self._contexts["context_starts"][row : row + 2])
-        pairs = zip(self._contexts["context_words"][run], self._contexts["context_counts"][run], strict=True)
-        return [Context(self.vectors_.labels[other], round(float(count), 2)) for other, count in pairs]
-
-    def shared_contexts(self, a: str, b: str, k: int = 5) -> list[str]:
-        """Why two words are neighbours: the telling company that both keep."""
-        of_a, of_b = ({context.label: rank for rank, context in enumerate(self.contexts(word))} for word in (a, b))
-        return sorted((label for label in of_a if label in of_b), key=lambda w: of_a[w] + of_b[w])[:k]
-
-    def read(self, text: str) -> tuple[list[Found], list[str]]:
-        """A text's known words, and its unknown ones. Nothing is guessed."""
-        found = [(word, self.find(word, guess=False)) for word in split_words(text)]
-        return [match for _, match in found if match], [word for word, match in found if not match]
-
-    def encode(self, texts: Sequence[str]) -> np.ndarray:
-        """(texts, dims): the mean of each text's known words; zeros where none is known."""
-        encoded = np.zeros((len(texts), self.vectors_.dims), np.float32)
-        for row, text in enumerate(texts):
-            if known := self.read(text)[0]:
-                encoded[row] = np.mean([found.vector for found in known], axis=0)
-        return encoded
+    def twin(self) -> "WordModel | None":
+        """For `general`, `english`; and the reverse."""
+        if self.language_ not in LARGE_MODELS:
+            return None
+        other = large_model("en" if self.language_ == "es" else "es")
+        return other if other.space_ == self.space_ else None
 
     def save(self, path: str | Path) -> Path:
-        arrays = {"vectors": self.vectors_.matrix, **self._contexts}
+        arrays = {"vectors": self.vectors_.matrix, **self.contexts_.arrays(), **self.lexicon_.arrays()}
         if self._compact:
             arrays["vectors"], arrays["scales"] = self._compact
         if self.vectors_.counts is not None:
             arrays["counts"] = self.vectors_.counts.astype(np.uint32)
         fitted = {"settings": asdict(self.settings_), "tokens": self.tokens_, "about": asdict(self.about)}
+        fitted |= {"language": self.language_, "space": self.space_, "started_from": self.started_from_}
         labels = {"vectors": list(self.vectors_.labels)}
         return storage.save(storage.Stored(self.kind, asdict(self.settings), fitted, arrays, labels), self.card(), path)
 
@@ -161,15 +143,14 @@ class WordModel:
     def from_stored(cls, stored: storage.Stored) -> Self:
         model, arrays = cls(**stored.params), stored.arrays
         matrix, counts = arrays["vectors"], arrays.get("counts")
-        if "scales" in arrays:
-            model._compact, matrix = (matrix, arrays["scales"]), matrix * arrays["scales"]
         storage.require(matrix.size > 0 and (counts is None or counts.shape == matrix.shape[:1]), "counts")
-        model.vectors_ = Vectors(stored.labels["vectors"], matrix, counts)
-        if "context_starts" in arrays:
-            model._contexts = {name: arrays[name] for name in ("context_starts", "context_words", "context_counts")}
-            starts, words, seen = model._contexts.values()
-            fits = len(starts) == len(matrix) + 1 and len(words) == len(seen)
-            storage.require(fits and words.max(initial=0) < len(matrix), "contexts")
+        vectors = Vectors(stored.labels["vectors"], matrix * arrays["scales"] if "scales" in arrays else matrix, counts)
+        model._hold(vectors, Contexts.from_arrays(arrays, len(vectors)), Lexicon.from_arrays(arrays, len(vectors)))
+        model._compact = (matrix, arrays["scales"]) if "scales" in arrays else None
+        model.language_, model.space_, model.started_from_ = map(
+            stored.fitted.get, ("language", "space", "started_from")
+        )
+        storage.require(model.language_ in (None, *LARGE_MODELS), "language")
         model.settings_ = WordSettings(**stored.fitted["settings"])
         model.tokens_, model.about = int(stored.fitted["tokens"]), cards.About(**stored.fitted["about"])
         return model
@@ -180,13 +161,32 @@ class WordModel:
 
     def card(self) -> str:
         size = f"{len(self.vectors_):,} words in {self.vectors_.dims} dimensions"
+        source = f", from {self.tokens_:,} running words" if self.tokens_ else "" if self.language_ else ", imported"
+        start = f", starting from {self.started_from_}" if self.started_from_ else ""
         return cards.render(
             kind=self.kind,
             title="Word vectors",
-            trained_on=f"{size}, from {self.tokens_:,} running words." if self.tokens_ else f"{size}, imported.",
+            trained_on=f"{size}{source}{start}.",
             settings=asdict(self.settings_) if self.tokens_ else {"dims": self.vectors_.dims},
             scores={},
             limits="Neighbours are words used alike, which includes opposites. They repeat the text's prejudices.",
             usage="print(model.nearest(model.vectors_.labels[0], k=5))",
             about=self.about,
         )
+
+
+@cache
+def large_model(language: str) -> WordModel:
+    """`general` for "es" and `english` for "en", loaded once and shared: treat them as read-only."""
+    return WordModel.from_stored(storage.load(MODELS / "words" / LARGE_MODELS[language]))
+
+
+def _large_model_for(words: Sequence[str], frequencies: np.ndarray) -> WordModel | None:
+    """The one whose language the text is in, if either's."""
+    spoken = np.array([word.isalpha() for word in words]) * frequencies
+    known = {
+        model: spoken @ [model.is_native(word) for word in words] / max(1, spoken.sum())
+        for model in map(large_model, LARGE_MODELS)
+    }
+    best = max(known, key=known.__getitem__)
+    return best if known[best] >= LEAST_KNOWN else None

@@ -1,13 +1,17 @@
 """Vectors from the pieces of a word: the runs of 4 to 6 letters that it shares with other words."""
 
+import re
+
 import numpy as np
 
 from embeddings.runs import letter_runs
 from embeddings.vectors import Vectors, unit
 
 SIZES = (4, 5, 6)
-# An unseen word needs known pieces of 5 letters or more over this share of its length.
-LEAST_COVER = 0.65
+# An unseen word needs to be long, to have known pieces of 5 letters or more over most of its length, and to have
+# pieces that agree. Tried on left-out words, that takes the share of good vectors from a half to three quarters.
+LEAST_LETTERS, LEAST_COVER, LEAST_AGREEMENT = 8, 0.65, 0.45
+_DIMINUTIVE_OR_SUPERLATIVE = re.compile("(?<=...)(?:it|isim)([oa])s?$")
 
 
 def from_pieces(vectors: Vectors) -> np.ndarray:
@@ -20,7 +24,11 @@ def from_pieces(vectors: Vectors) -> np.ndarray:
     pieces = (np.cumsum(sharers > 1) - 1)[pieces[shared]]
     shape = (len(vectors), int((sharers > 1).sum()))
     has = sparse.csr_array((np.ones(len(pieces), np.float32), (owners[shared], pieces)), shape=shape)
-    return unit(has @ (has.T @ vectors.units / has.sum(axis=0)[:, None]))
+    # Dividing the sparse side spares a copy of the pieces' dense matrix.
+    shares = sparse.csr_array(
+        (1 / sharers[sharers > 1].astype(np.float32)[has.indices], has.indices, has.indptr), shape
+    )
+    return unit(shares @ (has.T @ vectors.units))
 
 
 class PieceFinder:
@@ -33,13 +41,24 @@ class PieceFinder:
         self.owners, self.hashes = owners[order], hashes[order]
 
     def vector(self, folded: str) -> np.ndarray | None:
+        if ending := _DIMINUTIVE_OR_SUPERLATIVE.search(folded):
+            stem = re.sub("qu$", "c", folded[: ending.start()])
+            plain = [self.vectors.find(stem + vowel) for vowel in (ending[1], "e", "")]
+            if rows := [row for row in plain if row is not None]:
+                return self.vectors.units[rows[0]]
+        if len(folded) < LEAST_LETTERS:
+            return None
         _, hashes, sizes = letter_runs([folded], SIZES)
         starts, ends = self.hashes.searchsorted(hashes), self.hashes.searchsorted(hashes, "right")
         offsets = np.arange(len(sizes)) - sizes.searchsorted(sizes)
         covered = np.zeros(len(folded) + 2, bool)
-        total = np.zeros(self.vectors.dims, np.float32)
-        for start, end, offset, size in zip(starts, ends, offsets, sizes, strict=True):
+        total, weights = np.zeros(self.vectors.dims, np.float32), 0
+        for start, end, offset, size in zip(starts, ends, offsets, sizes.tolist(), strict=True):
             if end > start:
-                total += self.vectors.units[self.owners[start:end]].mean(axis=0)
+                # Long pieces say more, and so does the start of a word.
+                weight = (size - 3) * (2 if offset <= 1 else 1)
+                total += weight * self.vectors.units[self.owners[start:end]].mean(axis=0)
+                weights += weight
                 covered[offset : offset + size] |= size >= 5
-        return unit(total) if covered.mean() >= LEAST_COVER else None
+        is_likely = covered.mean() >= LEAST_COVER and np.linalg.norm(total) >= LEAST_AGREEMENT * weights
+        return unit(total) if is_likely else None

@@ -30,6 +30,10 @@ class WordSettings:
             if value is not None and not 1 <= value <= most:
                 raise InputError("core.range", name=name, value=value, least=1, most=most)
 
+    def is_default(self) -> bool:
+        """Is the counting left to us? Which words to keep, and the seed, don't count."""
+        return self == WordSettings(min_count=self.min_count, max_words=self.max_words, random_state=self.random_state)
+
     def sized_for(self, tokens: int) -> "WordSettings":
         min_count = 1 if tokens < 5_000 else 2 if tokens < 200_000 else 3 if tokens < 2_000_000 else 5
         # In a small vocabulary, words that share letters are mostly unrelated.

@@ -1,15 +1,20 @@
 """Train on users' files: plain text, a column of comments, or whole rows of a table."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from embeddings import files
 from embeddings.device import Progress, Report, quiet
+from embeddings.errors import InputError
 from embeddings.folding import split_words
 from embeddings.messages import Message
 from embeddings.words.model import WordModel
 from embeddings.words.settings import WIDEST_WINDOW
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
 
 # A column whose values are this short holds names ("San Juan de Lurigancho"), each kept as one word.
 LONGEST_NAME = 4
@@ -23,42 +28,84 @@ def train_on_files(
     report: Report = quiet,
     **settings: Any,
 ) -> WordModel:
-    """With several columns each row is a line, in which every value is a neighbour of every other."""
-    notes: list[Message] = []
+    """Each table gives those of `columns` that it has, or else its column of comments.
+
+    Where it has several, each row is a line, in which every value is a neighbour of every other."""
+    tables, notes = _open_tables(paths, columns, reading or {})
 
     def lines() -> Iterator[str | Sequence[str]]:
         for path in paths:
-            if len(columns) > 1:
-                yield from _rows(path, columns, reading or {})
-            elif columns or files.is_table(path):
-                opened = files.open_texts(path, column=columns[0] if columns else None, **(reading or {}))
-                notes.extend(opened.notes)
-                yield from (text.replace("\n", " ") for text in opened.texts)
-            else:
+            if path not in tables:
                 yield from _blocks(path, report)
+            elif tables[path].shape[1] > 1:
+                yield from _rows(tables[path])
+            else:
+                yield from (text.replace("\n", " ") for text in tables[path].iloc[:, 0])
 
-    if len(columns) > 1:
-        given = {name: value for name, value in settings.items() if value is not None}
+    if any(table.shape[1] > 1 for table in tables.values()):
+        given = {name: value for name, value in settings.items() if value is not None or name == "start_from"}
         settings = {"window": WIDEST_WINDOW, "by_distance": False, "pieces": 0.0, "thinning": 0.0} | given
     model = WordModel(**settings).fit(lines(), report=report)
     model.notes_ = notes + model.notes_
     return model
 
 
+def _open_tables(
+    paths: Sequence[str | Path], columns: Sequence[str], reading: dict[str, Any]
+) -> "tuple[dict[str | Path, DataFrame], list[Message]]":
+    """The chosen columns of each table, and notes on how they were read."""
+    # Naming a column makes a table of a .txt file, unless there is a real table to have it.
+    chosen = [path for path in paths if files.is_table(path)] or (paths if columns else [])
+    tables, notes = {}, []
+    tables_without = dict.fromkeys(columns, 0)
+    for path in chosen:
+        opened, found = None, []
+        with _naming(path):
+            for column in tables_without:
+                try:
+                    opened = opened or files.open_texts(path, column=column, **reading)
+                    found.append(files.find_column(opened.cells.columns, column))
+                except InputError as error:
+                    tables_without[column] += 1
+                    if error.key != "files.no_column" or tables_without[column] == len(chosen):
+                        raise
+            opened = opened or files.open_texts(path, **reading)
+        tables[path] = opened.cells[found or [opened.column]]
+        notes += [_in_file(path, note) if len(paths) > 1 else note for note in opened.notes]
+    return tables, notes
+
+
+def _in_file(path: str | Path, message: Message) -> Message:
+    return Message("words.in_file", name=Path(path).name, cause=message)
+
+
+@contextmanager
+def _naming(path: str | Path) -> Iterator[None]:
+    """Of several files, the user has to know which one an error is about."""
+    try:
+        yield
+    except InputError as error:
+        if Path(path).name in str(error):
+            raise
+        raise InputError("words.in_file", name=Path(path).name, cause=error.message) from error
+
+
 def _blocks(path: str | Path, report: Report) -> Iterator[str]:
+    def named() -> Iterator[str]:
+        with _naming(path):
+            yield from files.stream_text(path)
+
     read = 0
-    for block in files.stream_text(path):
+    for block in named():
         read += len(block)
         # A compressed file's full size is unknown, so the bar only creeps towards its share.
         report(Progress(0.3 * read / (read + 5e7), Message("words.reading", megabytes=read // 10**6)))
         yield block
 
 
-def _rows(path: str | Path, columns: Sequence[str], reading: dict[str, Any]) -> Iterator[list[str]]:
-    cells = files.open_texts(path, column=columns[0], **reading).cells
+def _rows(cells: "DataFrame") -> Iterator[list[str]]:
     split_columns = []
-    for name in columns:
-        column = cells[files.find_column(list(cells.columns), name)].fillna("")
+    for _, column in cells.fillna("").items():
         words = {value: split_words(value) for value in column.unique()}
         if max(map(len, words.values())) <= LONGEST_NAME:
             words = {value: [" ".join(found)] for value, found in words.items()}

@@ -22,9 +22,11 @@ def test_the_page_opens_in_the_browsers_language_and_switches(app, open_page):
 
 def test_words(app, open_page):
     visitor = open_page(app.url)
-    visitor.sees("words-map", "minimarket")
+    visitor.sees("words-map", "almacén")
     visitor.click("vodega")
-    visitor.sees("words-result", "read as a typo of “bodega”")
+    visitor.sees("words-result", re.compile("read as a typo of “bodega”.*47 million words"))
+    visitor.choose("words-model", "Comments to a distributor")
+    visitor.sees("words-result", re.compile("minimarket.*both appear beside.*only counted"))
     visitor.type("word", "computadora", enter=True)
     visitor.sees("words-result", "general Spanish model answered")
     visitor.type("word", "bodxgx", enter=True)
@@ -43,6 +45,28 @@ def test_words(app, open_page):
     visitor.click("Train")
     visitor.sees("words-trained", re.compile("in 7 dimensions.* s on (CPU|GPU)"))
     visitor.sees("words-inside", "to 7 numbers")
+
+
+def test_a_word_is_answered_in_its_language_and_its_other_readings_are_a_click_away(app, open_page):
+    visitor = open_page(app.url, locale="es-PE")
+    visitor.click("dog")
+    visitor.sees("words-result", re.compile("puppy.*La más cercana en español: perro"))
+    expect(visitor["words-other-language"]).to_be_hidden()
+    visitor.click("pan")
+    visitor.sees("words-result", re.compile("harina.*bread"))
+    visitor.page.get_by_label("English").click()
+    visitor.sees("words-result", re.compile("skillet.*sartén"))
+    visitor.click("See “pan” as a Spanish word")
+    visitor.sees("words-result", "harina")
+    visitor.type("word", "pedio", enter=True)
+    visitor.sees("words-result", "Neighbours of “pedido”")
+    other = visitor["words-other-spelling"].inner_text()
+    visitor.click(other)
+    visitor.sees("words-result", f"Neighbours of “{other}”")
+    visitor.click("pan")
+    visitor.sees("words-other-language", "as an English word")
+    visitor.type("word", "xkqzw", enter=True)
+    expect(visitor["words-other-language"]).to_be_hidden()
 
 
 def test_complaints(app, open_page):

@@ -46,8 +46,16 @@ def test_words(run, comments):
     assert spread == run(
         "words", "analogy", "--plus", "bodega", "--plus", "aceite", "--minus", "arroz", "--model", "classic", "--json"
     )
-    assert "general Spanish model" in run("words", "nearest", "computadora").err
+    assert "general Spanish model" in run("words", "nearest", "computadora", "--model", "m").err
+    dog, pan = (run("words", "nearest", word, "--json") for word in ("dog", "pan"))
+    assert (dog["language"], dog["counterpart"], pan["language"], pan["also_in"]) == ("en", "perro", "es", "english")
     assert run("words", "axis", "frío", "calor", "fuego", "nieve").out.split()[1] == "nieve"
+    assert "earlier model" in run("words", "train", "c.csv", "-o", "more", "--start-from", "m").err
+    assert "bundled model" in run("words", "train", "c.csv", "-o", "small").err
+    assert "bundled model" not in run("words", "train", "c.csv", "-o", "counted", "--from-scratch").err
+    assert (
+        "contradict" in run("words", "train", "c.csv", "-o", "x", "--from-scratch", "--start-from", "m", status=2).err
+    )
     run("export", "m", "--format", "word2vec", "-o", "v.txt")
     run("words", "import", "v.txt", "-o", "back.zip")
     assert (

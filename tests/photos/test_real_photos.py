@@ -1,4 +1,5 @@
 import io
+import re
 
 import numpy as np
 import pytest
@@ -50,3 +51,8 @@ def test_the_bundled_model_names_a_banana_and_holds_no_photo(data, models):
 
 def test_something_outside_the_catalogue_gets_i_dont_know():
     assert load("grocery").match(Image.effect_mandelbrot((300, 300), (-2, -1.5, 1, 1.5), 50)).label is None
+
+
+@pytest.mark.parametrize(("asked", "found"), [("queso", "yogur|leche|crema"), ("lácteos", "leche"), ("bebida", "jugo")])
+def test_a_broad_word_finds_products_of_its_kind(asked, found):
+    assert all(re.match(found, match.label) for match in load("grocery").find(asked, 3))

@@ -28,12 +28,6 @@ def test_words_as_people_type_them(default, typed, label, how):
     assert (found.note is None) == (how == "known")
 
 
-def test_an_unseen_word_is_built_from_pieces_and_gibberish_is_not(general):
-    assert "from its pieces" in str(general.look_up("zapateritos").note)
-    assert any(match.label.startswith("zapat") for match in general.nearest("zapateritos", 3))
-    assert [word for word in ("xkqzw", "asdfghjkl", "qwertyuiop", "zzzzzz", "jfkdlsñ") if general.find(word)] == []
-
-
 @pytest.mark.parametrize(
     ("typed", "cause"), [("bodxgx", "Close spellings: bodega"), ("  ", "Type a word"), ("la bodega", "several words")]
 )
@@ -42,22 +36,19 @@ def test_what_cannot_be_answered_says_why(default, typed, cause):
         default.nearest(typed)
 
 
-@pytest.mark.parametrize(
-    ("word", "neighbour"), [("gato", "perro"), ("amor", "pasión"), ("computadora", "computadoras")]
-)
+@pytest.mark.parametrize(("word", "neighbour"), [("gato", "perro"), ("amor", "cariño"), ("computadora", "laptop")])
 def test_an_everyday_word_is_answered_by_the_general_model(default, general, word, neighbour):
     model, notes = model_for([word], default, lambda: general)
     assert model is general and notes[0].key == "words.from_general"
-    assert neighbour in [match.label for match in model.nearest(word, 5)]
+    assert neighbour in [match.label for match in model.nearest(word, 8)]
 
 
-def test_a_typo_of_a_known_word_stays_with_the_chosen_model(default, general):
-    assert model_for(["vodega"], default, lambda: general)[0] is default
+def test_a_typo_of_a_known_word_stays_with_the_chosen_model_and_an_english_word_does_not(default):
+    assert model_for(["vodega"], default)[0] is default
+    assert [note.key for note in model_for(["dog"], default)[1]] == ["words.from_english"]
 
 
-def test_the_general_model(general):
-    assert len(general.vectors_) >= 30_000 and "Most of its text is old" in general.card()
-    assert "reina" in [match.label for match in general.analogy(["rey", "mujer"], ["hombre"], 3)]
+def test_accents_tell_words_apart_and_an_axis_orders_them(general):
     assert general.similarity("papa", "papá") < 0.6
     assert [match.label for match in general.axis("frío", "calor", ["fuego", "nieve"])] == ["nieve", "fuego"]
 

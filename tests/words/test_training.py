@@ -78,7 +78,7 @@ def test_a_dropped_accent_joins_its_word_and_a_real_pair_stays_apart():
 
 
 def test_defaults_follow_the_size_and_small_corpora_are_said_to_be(comments):
-    small, larger = (WordModel().fit(comments["comentario"][:rows]) for rows in (30, None))
+    small, larger = (WordModel(start_from=None).fit(comments["comentario"][:rows]) for rows in (30, None))
     assert small.vectors_.dims < larger.vectors_.dims and small.settings_.min_count == 1
     assert "words.small_corpus" in keys(small) and keys(larger) == ["words.left_out"]
     assert {"martes", "jueves", "viernes", "miércoles"} & {match.label for match in larger.nearest("lunes", 2)}
@@ -122,6 +122,6 @@ def test_bad_input_names_its_cause(texts, options, cause):
 
 def test_words_on_an_island_are_left_out_and_blank_cells_are_skipped(comments):
     lines = pd.Series(["zumbayllu chúcaro", None, *comments["comentario"][:30], None], dtype="string")
-    model, plain = WordModel().fit(lines), WordModel().fit(comments["comentario"][:30])
+    model, plain = (WordModel(start_from=None).fit(texts) for texts in (lines, comments["comentario"][:30]))
     assert "zumbayllu" not in model.vectors_ and "words.left_out" in keys(model)
     assert model.contexts(plain.vectors_.labels[-1]) == plain.contexts(plain.vectors_.labels[-1])
