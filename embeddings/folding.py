@@ -6,7 +6,6 @@ import regex
 
 # \w alone would cut Hindi or Thai words at every vowel sign.
 WORD = regex.compile(r"[\p{L}\p{N}][\p{L}\p{M}\p{N}]*")
-_WORD_OR_SIGN = regex.compile(rf"{WORD.pattern}|\p{{So}}|-(?=\d)|(?<=\bno),")
 _INVISIBLE = regex.compile("[\u00ad\u200b\ufeff]")
 # Latin accents only, and not the tilde of ñ: año and ano are different words.
 _ACCENT = regex.compile(r"(?<=[a-z])(?!(?<=n)\u0303)[\u0300-\u036f]+")
@@ -33,11 +32,6 @@ def strip_accents(lowered: str) -> str:
 def fold(text: str) -> str:
     """The text without capitals, accents or punctuation."""
     return strip_accents(" ".join(split_words(text)))
-
-
-def wording(text: str) -> str:
-    """Like `fold`, but it keeps what can turn a meaning round: "no, llegó", "-50", a thumb down."""
-    return strip_accents(" ".join(_WORD_OR_SIGN.findall(lower(text))))
 
 
 def sound(word: str) -> str:

@@ -24,6 +24,13 @@ class Pretrained:
     revision: str
     files: tuple[str, ...] = ("config.json", "model.safetensors")
 
+    def is_downloaded(self) -> bool:
+        from huggingface_hub import try_to_load_from_cache
+
+        return all(
+            isinstance(try_to_load_from_cache(self.repo, name, revision=self.revision), str) for name in self.files
+        )
+
     def download(self, report: Report = quiet) -> Path:
         """The folder in the Hub's cache. Once it is there, no request is made."""
         from huggingface_hub import hf_hub_download

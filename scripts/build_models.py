@@ -5,7 +5,17 @@ Needs EMBEDDINGS_DATA (see docs/architecture.md). Later steps use what earlier o
 
 import sys
 
-from scripts import fast_encoder, photo_models, table_models, verdict_accurate, word_models
+from scripts import (
+    fast_encoder,
+    opinion_accurate,
+    opinion_fast,
+    photo_models,
+    synonyms,
+    table_models,
+    verdict_accurate,
+    verdict_mix,
+    word_models,
+)
 from scripts.lexicon import large_models
 
 STEPS = {
@@ -13,8 +23,12 @@ STEPS = {
     "words-comments": word_models.comments,
     "words-general": large_models.build,
     "texts-fast": fast_encoder.build,
-    "texts-fast-verdict": fast_encoder.build_verdict,
+    "texts-opinion": opinion_accurate.build,
+    "texts-fast-opinion": opinion_fast.build,
     "texts-verdict": verdict_accurate.build,
+    "texts-fast-verdict": fast_encoder.build_verdict,
+    "texts-verdict-mix": verdict_mix.build,
+    "texts-synonyms": synonyms.build,
     "photos-classic": photo_models.classic,
     "photos-grids": photo_models.grids,
     "photos-grocery": photo_models.grocery,

@@ -11,6 +11,7 @@ from embeddings import load, storage
 from embeddings.texts import static, word_judge
 from embeddings.texts.grams import count_words
 from embeddings.texts.minilm import MINILM, AccurateEncoder, _tokenizer
+from embeddings.texts.signs import readable
 from embeddings.vectors import unit
 from scripts import verdict_data
 from scripts.corpora import corpus_lines
@@ -56,7 +57,7 @@ def distil(texts: list[str], taught: np.ndarray, epochs: int = 6, rate: float = 
 
 def train_judge(epochs: int = 8) -> dict[str, np.ndarray]:
     def described(pairs: list[verdict_data.Pair]) -> tuple[torch.Tensor, torch.Tensor]:
-        features = word_judge.describe([pair[:2] for pair in pairs])
+        features = word_judge.describe([(readable(a), readable(b)) for a, b, _ in pairs])
         return torch.from_numpy(features), torch.tensor([pair[2] for pair in pairs])
 
     torch.manual_seed(0)

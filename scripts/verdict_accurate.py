@@ -1,25 +1,30 @@
-"""Train the accurate verdict: low-rank corrections to MiniLM, and a linear head. A GPU makes it far quicker."""
+"""Train the judge that reads both texts at once: low-rank corrections to MiniLM, and a linear head."""
 
 import random
+from collections.abc import Iterator
 
 import torch
 from safetensors.torch import save_file
-from transformers import AutoModel
 
-from embeddings.device import quick_dtype, resolve
 from embeddings.texts.attention_judge import WEIGHTS, logits, pair_tokens
-from embeddings.texts.minilm import MINILM, batches, padded
-from scripts import verdict_data
+from embeddings.texts.minilm import batches, padded
+from embeddings.texts.signs import readable
+from scripts import verdict_comments, verdict_data
+from scripts.verdict_tuning import Tuning
 
 SIDES = "embeddings.token_type_embeddings.weight"
+# A few pairs that share no words, so that it is not sure of itself where the opinions know better.
+DRAWN_OF_DOMAIN = 70
 
 
-def correct(layer: torch.nn.Linear, rank: int) -> tuple[torch.Tensor, torch.Tensor]:
-    """Make the layer act as if `up @ down` were added to its frozen weight."""
-    up = torch.zeros(layer.out_features, rank, device=layer.weight.device)
-    down = torch.randn(rank, layer.in_features, device=layer.weight.device) / layer.in_features**0.5
-    layer.register_forward_hook(lambda _, inputs, output: output + inputs[0] @ down.T @ up.T)
-    return up, down
+def start(rank: int = 32) -> Tuning:
+    tuning = Tuning(rank)
+    network = tuning.network
+    tuning.add("head", torch.zeros(3 * network.config.hidden_size, 3))
+    # Which of the two texts a token belongs to is new to the model.
+    sides = tuning.add(SIDES, network.embeddings.token_type_embeddings.weight)
+    network.embeddings.token_type_embeddings.forward = lambda side: sides[side].to(network.dtype)
+    return tuning
 
 
 def shuffled_batches(sequences: list[list[int]], size: int) -> list[list[int]]:
@@ -29,58 +34,43 @@ def shuffled_batches(sequences: list[list[int]], size: int) -> list[list[int]]:
     return random.sample(found, len(found))
 
 
-def train(epochs: int = 7, rate: float = 1.5e-3, rank: int = 32, batch_size: int = 48) -> dict[str, torch.Tensor]:
-    """One cycle of the learning rate. Each epoch has a fresh draw of pairs."""
-    torch.manual_seed(0)
+def pairs_of(epoch: int) -> list[verdict_data.Pair]:
+    chance, pairs = random.Random(epoch), verdict_data.training_pairs(epoch)
+    for comments in verdict_comments.domains(validation=False).values():
+        pairs += verdict_comments.drawn_pairs([c for c in comments if len(c.text) < 140], DRAWN_OF_DOMAIN, chance)
+    return pairs
+
+
+def train(tuning: Tuning, epochs: int = 7, rate: float = 1.5e-3, batch_size: int = 48) -> dict[str, torch.Tensor]:
+    """Each epoch has a fresh draw of pairs."""
     random.seed(0)
-    device, folder = resolve("auto"), MINILM.download()
-    # Left in evaluation mode: dropout takes a third of the time on a CPU, and each epoch has new pairs anyway.
-    network = AutoModel.from_pretrained(folder, dtype=quick_dtype(device)).to(device).requires_grad_(False)
-    trained = {"head": torch.zeros(3 * network.config.hidden_size, 3, device=device)}
-    for name, layer in network.encoder.named_modules(prefix="encoder"):
-        if isinstance(layer, torch.nn.Linear):
-            trained[f"{name}.weight.up"], trained[f"{name}.weight.down"] = correct(layer, rank)
-    # Which of the two texts a token belongs to is new to the model.
-    sides = trained[SIDES] = network.embeddings.token_type_embeddings.weight.float()
-    network.embeddings.token_type_embeddings.forward = lambda side: sides[side].to(network.dtype)
-    optimiser = torch.optim.AdamW([tensor.requires_grad_() for tensor in trained.values()], rate, fused=True)
 
-    for epoch in range(epochs):
-        pairs = verdict_data.training_pairs(epoch)
-        sequences = pair_tokens(folder, [pair[:2] for pair in pairs])
-        labels = torch.tensor([pair[2] for pair in pairs], device=device)
-        steps = shuffled_batches(sequences, batch_size)
-        for step, rows in enumerate(steps):
-            done = (epoch + (step + 0.5) / len(steps)) / epochs
-            optimiser.param_groups[0]["lr"] = rate * min(done / 0.05, (1 - done) / 0.95)
-            found = predict(network, trained["head"], padded([sequences[row] for row in rows], device))
-            loss = torch.nn.functional.cross_entropy(found, labels[rows], label_smoothing=0.05)
-            optimiser.zero_grad()
-            loss.backward()
-            torch.nn.utils.clip_grad_norm_(trained.values(), 1.0)
-            optimiser.step()
-        found, truth = validate(network, trained["head"], folder, device)
-        chosen = found.argmax(dim=1)
-        print(f"epoch {epoch + 1}: {(chosen == truth).float().mean():.3f} right on unseen subjects,", end=" ")
-        print(f"{(chosen[truth == 1] == 0).float().mean():.3f} of opposites called same", flush=True)
+    def read(pairs: list[verdict_data.Pair]) -> tuple[list[list[int]], torch.Tensor]:
+        sequences = pair_tokens(tuning.folder, [(readable(a), readable(b)) for a, b, _ in pairs])
+        return sequences, torch.tensor([pair[2] for pair in pairs], device=tuning.device)
 
-    trained["head"] = trained["head"] * verdict_data.honest_scale(found.numpy(), truth.numpy())
-    return {name: tensor.detach().half().cpu() for name, tensor in trained.items()}
+    def predict(tokens: torch.Tensor) -> torch.Tensor:
+        with tuning.autocast():
+            return logits(tuning.network, tuning.trained["head"], tokens).float()
 
+    def losses() -> Iterator[tuple[float, torch.Tensor]]:
+        for epoch in range(epochs):
+            sequences, labels = read(pairs_of(epoch))
+            steps = shuffled_batches(sequences, batch_size)
+            for step, rows in enumerate(steps):
+                found = predict(padded([sequences[row] for row in rows], tuning.device))
+                loss = torch.nn.functional.cross_entropy(found, labels[rows], label_smoothing=0.05)
+                yield (epoch + (step + 0.5) / len(steps)) / epochs, loss
+            sequences, labels = read(verdict_data.validation_pairs())
+            with torch.no_grad():
+                right = [
+                    predict(tokens).argmax(dim=1) == labels[rows] for rows, tokens in batches(sequences, tuning.device)
+                ]
+            print(f"epoch {epoch + 1}: {torch.cat(right).float().mean():.3f} right on unseen subjects", flush=True)
 
-def predict(network, head, tokens) -> torch.Tensor:
-    with torch.autocast(tokens.device.type, network.dtype, enabled=network.dtype != torch.float32):
-        return logits(network, head, tokens).float()
-
-
-@torch.no_grad()
-def validate(network, head, folder, device) -> tuple[torch.Tensor, torch.Tensor]:
-    pairs = verdict_data.validation_pairs()
-    found = torch.empty(len(pairs), 3)
-    for chosen, tokens in batches(pair_tokens(folder, [pair[:2] for pair in pairs]), device):
-        found[chosen] = predict(network, head, tokens).cpu()
-    return found, torch.tensor([pair[2] for pair in pairs])
+    tuning.learn(losses(), rate)
+    return tuning.weights()
 
 
 def build() -> None:
-    save_file(train(), WEIGHTS)
+    save_file(train(start()), WEIGHTS)

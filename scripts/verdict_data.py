@@ -14,9 +14,12 @@ from scipy.special import softmax
 from sklearn.metrics import log_loss
 
 from embeddings.folding import strip_accents
+from scripts.verdict_requests import request_pairs
 from scripts.verdict_roles import role_pairs
+from scripts.verdict_signs import sign_pairs, thing_pairs
 
 HERE = Path(__file__).parent
+ROWS = HERE / "verdict_pairs"
 SAME, OPPOSITE, DIFFERENT = range(3)
 VALIDATION_SUBJECTS = ("clothing", "health", "schools")
 CHAT = {
@@ -59,7 +62,7 @@ def read_rows(path: Path) -> list[list[str]]:
 
 
 def subjects(*, validation: bool) -> list[list[list[str]]]:
-    paths = sorted((HERE / "verdict_pairs").glob("*.tsv"))
+    paths = sorted(ROWS.glob("*.tsv"))
     return [read_rows(path) for path in paths if (path.stem in VALIDATION_SUBJECTS) == validation]
 
 
@@ -73,10 +76,14 @@ def training_pairs(seed: int) -> list[Pair]:
     chance = random.Random(seed)
     pairs = [pair for rows in subjects(validation=False) for pair in from_rows(rows, chance)]
     framed = from_frames(chance)
-    pairs += framed + beside_a_no(chance.sample(framed, 500), pairs, chance)
-    pairs += from_wordnet(chance) + role_pairs(chance, 600)
+    pairs += framed + beside_a_no(chance.sample(framed, 500), pairs, chance) + from_wordnet(chance) + by_rule(chance)
     chance.shuffle(pairs)
     return [(*chance.sample([as_typed(a, chance), as_typed(b, chance)], 2), label) for a, b, label in pairs]
+
+
+def by_rule(chance: random.Random, share: float = 1) -> list[Pair]:
+    counts = {role_pairs: 600, sign_pairs: 600, thing_pairs: 900, request_pairs: 900}
+    return [pair for make, count in counts.items() for pair in make(chance, int(count * share))]
 
 
 def from_rows(rows: list[list[str]], chance: random.Random) -> list[Pair]:

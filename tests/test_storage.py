@@ -112,4 +112,4 @@ def test_format_1_still_opens():
 
 def test_bundled_files_stay_small():
     sizes = [path.stat().st_size for path in ASSETS.rglob("*") if path.is_file()]
-    assert max(sizes) < 9_000_000 and sum(sizes) < 40_000_000
+    assert max(sizes) < 9_000_000 and sum(sizes) < 50_000_000

@@ -59,6 +59,30 @@ def compare(
     console.answer(as_json, documents if pairs else documents[0], lines)
 
 
+@app.command()
+@console.reads_table
+def tone(
+    file: Path,
+    reading: dict[str, Any],
+    column: Column = None,
+    encoder: Encoder = "accurate",
+    device: Device = "auto",
+    output: MaybeOutput = None,
+    as_json: AsJson = False,
+) -> None:
+    """Each row's tone (negative, neutral or positive) and its score from -1 to 1. Prints CSV unless -o or --json."""
+    from embeddings.texts import tones
+
+    console.keep_input(output, file)
+    opened = files.open_texts(file, column=column, **reading)
+    console.note(*opened.notes)
+    found = tones.tone(opened.texts, encoder=encoder, device=device, report=console.progress())
+    if as_json:
+        console.answer(True, [vars(each) for each in found], ())
+    if output or not as_json:
+        files.write_table(files.with_columns(opened.cells, tones.tone_columns(found)), output or sys.stdout)
+
+
 def _open(
     source: Path, column: str | None, encoder: str, reading: dict[str, Any], device: str = "auto"
 ) -> "tuple[TextIndex, DataFrame | None]":
@@ -143,7 +167,7 @@ def duplicates(
     encoder: Encoder = "accurate",
     as_json: AsJson = False,
 ) -> None:
-    """Sets of rows that say the same in nearly the same words."""
+    """Sets of rows that say the same in the same words, give or take spelling, courtesies and synonyms."""
     index, _ = _open(file, column, encoder, reading)
     found = index.duplicates(report=console.progress())
     lines = (f"{len(rows):6}  {' '.join(index.vectors_.labels[rows[0]].split())[:100]}" for rows in found)

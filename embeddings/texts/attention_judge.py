@@ -1,23 +1,22 @@
-"""The `accurate` verdict: MiniLM reads both texts at once, with small trained corrections to its weights."""
+"""The `accurate` judge of small edits: a tuned MiniLM reads both texts at once."""
 
-import copy
 from collections.abc import Iterator, Sequence
-from functools import cache, partial
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-from safetensors.numpy import load_file
 
 from embeddings import device as devices
-from embeddings.device import Report, quiet
+from embeddings.device import Progress, Report, quiet
+from embeddings.messages import Message
 from embeddings.paths import ASSETS
-from embeddings.pretrained import load_network
+from embeddings.texts.corrections import corrected
 from embeddings.texts.minilm import END, MINILM, PAD, START, batches, tokenize
 
 WEIGHTS = ASSETS / "texts" / "verdict-accurate.safetensors"
-# Texts reach the judge in short parts; this only guards the network's 512 positions against a freak one.
-LONGEST = 250
+# The judge learnt from short texts. The rest of a long one reaches the verdict through its opinion and its parts.
+LONGEST = 100
 
 
 def pair_tokens(folder: Path, pairs: Sequence[tuple[str, str]]) -> list[list[int]]:
@@ -44,30 +43,15 @@ def judge(
     folder = MINILM.download(report)
     sequences = pair_tokens(folder, [*pairs, *((b, a) for a, b in pairs if both_orders)])
     seconds = 8 + len(pairs) / 2000 if len(pairs) > 1000 else 0
-    chances, _ = devices.run(partial(_judge, folder, sequences), device, gpu_seconds=seconds)
+    chances, _ = devices.run(partial(_judge, folder, sequences), device, report, gpu_seconds=seconds)
     return chances.reshape(-1, len(pairs), 3).mean(axis=0)
 
 
-def _judge(folder: Path, sequences: list[list[int]], device: str) -> Iterator[np.ndarray]:
-    network, head = _corrected(folder, device)
-    chances = np.empty((len(sequences), 3))
+def _judge(folder: Path, sequences: list[list[int]], device: str) -> Iterator[Any]:
+    network, trained = corrected(folder, WEIGHTS, device)
+    chances, done = np.empty((len(sequences), 3)), 0
     for chosen, tokens in batches(sequences, device):
-        chances[chosen] = logits(network, head, tokens).softmax(dim=1).cpu().numpy()
+        chances[chosen] = logits(network, trained["head"], tokens).softmax(dim=1).cpu().numpy()
+        done += len(chosen)
+        yield Progress(done / len(sequences), Message("texts.comparing"))
     yield chances
-
-
-@cache
-def _corrected(folder: Path, device: str) -> tuple[Any, Any]:
-    """MiniLM with a low-rank correction added to each weight matrix. Its large token table is not copied."""
-    import torch
-
-    plain = load_network(folder, device)
-    table = plain.embeddings.word_embeddings
-    network = copy.deepcopy(plain, memo={id(table): table})
-    trained = {name: torch.from_numpy(array).to(device).float() for name, array in load_file(WEIGHTS).items()}
-    for name, weight in network.named_parameters():
-        if f"{name}.up" in trained:
-            weight.copy_(weight.float() + trained[f"{name}.up"] @ trained[f"{name}.down"])
-        elif name in trained:
-            weight.copy_(trained[name])
-    return network, trained["head"]

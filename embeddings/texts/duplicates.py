@@ -1,70 +1,59 @@
-"""Comments that repeat one another."""
+"""Comments that repeat one another.
+
+Removing a false duplicate loses a complaint, and no likeness tells lunes from martes. So two comments are duplicates
+only if they have the same telling words in the same order, give or take spelling, number, gender and synonyms.
+"""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Sequence
 
-import numpy as np
+import regex
 
 from embeddings.device import Progress, Report
-from embeddings.folding import wording
+from embeddings.folding import WORD, fold, strip_accents
 from embeddings.messages import Message
-from embeddings.texts import encoders
-from embeddings.texts.index import TextIndex
-from embeddings.texts.word_judge import NEGATIONS, are_contrary
+from embeddings.texts.signs import spell_out
+from embeddings.texts.synonyms import usual_spellings
 
-LEAST_LIKENESS, LEAST_CONFIDENCE = 0.7, 0.75
-CELL_ROWS, PAIRS_AT_ONCE = 4000, 2000
-
-
-def find_duplicates(index: TextIndex, report: Report) -> list[list[int]]:
-    texts = index.worded
-    copies = defaultdict(list)
-    for place, text in enumerate(texts):
-        copies[wording(text)].append(place)
-    folded = {places[0]: text for text, places in copies.items()}
-    # Each comment is matched only with a leader, so that no chain of near misses joins two opposites.
-    candidates = [
-        pair for cell in _cells(index.features, np.array(list(folded))) for pair in _with_leaders(index, cell, folded)
-    ]
-    sets = {places[0]: places for places in copies.values()}
-    for start in range(0, len(candidates), PAIRS_AT_ONCE):
-        report(Progress(start / len(candidates), Message("texts.checking", done=start, total=len(candidates))))
-        pairs = candidates[start : start + PAIRS_AT_ONCE]
-        same = encoders.judge(index.encoder, [(texts[a][:600], texts[b][:600]) for a, b in pairs])[:, 0]
-        for (leader, follower), chance in zip(pairs, same, strict=True):
-            if chance >= LEAST_CONFIDENCE:
-                sets[leader] += sets.pop(follower)
-    found = [sorted(index.rows_[places].tolist()) for places in sets.values() if len(places) > 1]
-    return sorted(found, key=lambda rows: (-len(rows), rows[0]))
+# Far fewer than the function words: "con", "y", "antes" and "más" all change a complaint.
+FILLERS = frozenset((
+    "el", "la", "los", "las", "un", "una", "unos", "unas", "de", "del", "en", "que", "hay", "es", "esta",
+    "estan", "se", "muy", "the", "an", "is", "are", "of", "very",
+))  # fmt: skip
+_COURTESY = regex.compile(
+    r"\b(?:hola|buen[oa]s (?:dias|tardes|noches)|buen dia|por ?favor|porfa|(?:muchas )?gracias(?! a\b)|(?:un )?saludos?"
+    r"|hello|hi|please|thanks(?! to\b)|thank you)\b"
+)
+# A figure keeps its marks: 1.5 is not 15, nor 5% 5.
+_TOKEN = regex.compile(rf"\d+(?:[.,:/]\d+)+|{WORD.pattern}|[%<>=]")
+_CAPITALISED = regex.compile(r"(?<=[\p{Ll},] )\p{Lu}\p{Ll}+")
+REPORT_EVERY = 10_000
 
 
-def _cells(features: np.ndarray, places: np.ndarray) -> Iterator[np.ndarray]:
-    """Halve along the widest direction until a cell is small enough to compare within."""
-    if len(places) <= CELL_ROWS:
-        yield np.sort(places)
-        return
-    sample = features[places[:: 1 + len(places) // 2000]]
-    widest = np.linalg.eigh(np.cov(sample.T))[1][:, -1].astype(np.float32)
-    for half in np.array_split(places[np.argsort(features[places] @ widest, kind="stable")], 2):
-        yield from _cells(features, half)
+def find_duplicates(texts: Sequence[str], report: Report) -> list[list[int]]:
+    """Sets of positions, the largest first."""
+    split: dict[str, list[str]] = {}
+    for done, text in enumerate(texts):
+        if done % REPORT_EVERY == 0:
+            report(Progress(done / len(texts), Message("texts.checking", done=done, total=len(texts))))
+        if text not in split:
+            plain = strip_accents(spell_out(text))
+            split[text] = _TOKEN.findall(_COURTESY.sub("", plain)) or _TOKEN.findall(plain)
+    counts = Counter(word for words in split.values() for word in words)
+    usual = usual_spellings(counts, _names(list(split), counts))
+    sets = defaultdict(list)
+    for position, text in enumerate(texts):
+        if words := split[text]:
+            sets[_telling(words, usual)].append(position)
+    return sorted((rows for rows in sets.values() if len(rows) > 1), key=lambda rows: (-len(rows), rows[0]))
 
 
-def _with_leaders(index: TextIndex, cell: np.ndarray, folded: dict[int, str]) -> Iterator[tuple[int, int]]:
-    rough = index.features[cell] @ index.features[cell].T
-    is_leader = np.zeros(len(cell), bool)
-    for position, place in enumerate(cell.tolist()):
-        near = np.flatnonzero(is_leader & (rough[position] >= LEAST_LIKENESS + 0.1))
-        leaders = cell[near[np.argsort(-rough[position, near])[:5]]].tolist()
-        leader = next((other for other in leaders if not _may_clash(folded[other], folded[place])), None)
-        if leader is not None and index.pair_scores(np.array([leader]), np.array([place]))[0] >= LEAST_LIKENESS:
-            yield leader, place
-        else:
-            is_leader[position] = True
+def _names(texts: list[str], counts: Counter[str]) -> set[str]:
+    """The words that are mostly capitalised inside a sentence."""
+    capitalised = Counter(word for text in texts for word in _CAPITALISED.findall(text))
+    return {fold(word) for word, count in capitalised.items() if 2 * count >= counts[fold(word)]}
 
 
-def _may_clash(a: str, b: str) -> bool:
-    """Merging wrongly hides a complaint, so any difference in negations, prefixes, figures or signs keeps two apart."""
-    only_a, only_b = Counter(a.split()) - Counter(b.split()), Counter(b.split()) - Counter(a.split())
-    if any(word in NEGATIONS or not word.isalpha() for word in only_a | only_b):
-        return True
-    return any(are_contrary(x, y) for x in only_a for y in only_b)
+def _telling(words: list[str], usual: dict[str, str]) -> tuple[str, ...]:
+    spelled = ["a" if word == "al" else word if word in FILLERS else usual[word] for word in words]
+    return tuple(word for word in spelled if word not in FILLERS) or tuple(spelled)

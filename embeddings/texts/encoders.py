@@ -1,13 +1,13 @@
 """Anything with `encode(texts) -> array` can encode texts. Two encoders come with the package."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Protocol
 
 import numpy as np
 
 from embeddings.device import Report, quiet
 from embeddings.errors import InputError
-from embeddings.texts import attention_judge, word_judge
+from embeddings.files import limits
 from embeddings.texts.minilm import MINILM, AccurateEncoder
 from embeddings.texts.static import FastEncoder
 
@@ -42,12 +42,11 @@ def encode(encoder: Encoder, texts: Sequence[str], report: Report = quiet) -> np
     return np.asarray(encoder.encode(texts), np.float32)
 
 
-def judge(
-    encoder: Encoder, pairs: Sequence[tuple[str, str]], report: Report = quiet, *, both_orders: bool = True
-) -> np.ndarray:
-    """(pairs, 3): same, opposite, different. Every encoder but the accurate one gets the fast judge."""
-    if not pairs:
-        return np.zeros((0, 3))
-    if isinstance(encoder, AccurateEncoder):
-        return attention_judge.judge(pairs, encoder.device, report, both_orders=both_orders)
-    return word_judge.judge(pairs)
+def as_texts(cells: Iterable[object]) -> list[str]:
+    """A column's cells as texts, with "" for a blank, once they are known to be within the limits."""
+    texts = [
+        cell if isinstance(cell, str) else "" if str(cell) in ("None", "nan", "<NA>") else str(cell) for cell in cells
+    ]
+    limits.check("texts", len(texts))
+    limits.check("text_chars", max(map(len, texts), default=0))
+    return texts

@@ -16,8 +16,10 @@ from embeddings.files import limits
 from embeddings.folding import WORD
 from embeddings.messages import Message
 from embeddings.texts import encoders
+from embeddings.texts.duplicates import find_duplicates
 from embeddings.texts.encoders import Encoder
 from embeddings.texts.lexical import Lexical
+from embeddings.texts.tones import Tone, tone, tone_columns
 from embeddings.vectors import Match, Vectors, top_rows, unit
 
 if TYPE_CHECKING:
@@ -57,11 +59,7 @@ class TextIndex:
         self.device_ = "cpu"
 
     def fit(self, texts: Iterable[str], *, report: Report = quiet) -> Self:
-        listed = [
-            text if isinstance(text, str) else "" if text is None or text != text else str(text) for text in texts
-        ]
-        limits.check("texts", len(listed))
-        limits.check("text_chars", max(map(len, listed), default=0))
+        listed = encoders.as_texts(texts)
         self._find_rows(listed)
         # Rounded as it will be saved, so that a loaded index answers just the same.
         matrix = unit(encoders.encode(self.encoder, listed, report)).astype(np.float16)
@@ -162,10 +160,11 @@ class TextIndex:
         return Vectors([self.vectors_.labels[row] for row in self.rows_[places]], self.features[places]), numbers
 
     def duplicates(self, *, report: Report = quiet) -> list[list[int]]:
-        """Sets of rows that say the same in nearly the same words. Opposites are kept apart."""
-        from embeddings.texts.duplicates import find_duplicates
+        """Sets of rows that say the same in the same words, give or take spelling, courtesies and synonyms."""
+        return find_duplicates(self.vectors_.labels, report)
 
-        return find_duplicates(self, report)
+    def tones(self, *, report: Report = quiet) -> list[Tone]:
+        return tone(self.vectors_.labels, encoder=self.encoder, report=report)
 
     def suggest(self, categories: Sequence[str | None], *, report: Report = quiet) -> "Suggestions":
         """Categories for the rows whose category is blank, learnt from the others."""
@@ -180,6 +179,7 @@ class TextIndex:
         groups: "Sequence[Group]" = (),
         duplicates: Sequence[Sequence[int]] = (),
         suggestions: "Suggestions | None" = None,
+        tones: Sequence[Tone] = (),
     ) -> "pd.DataFrame":
         """The user's own `cells` (or just the comments), with a column for each result that is given."""
         import pandas as pd
@@ -195,6 +195,7 @@ class TextIndex:
             added["duplicate_set"] = by_row(enumerate(duplicates, 1))
         if suggestions:
             added |= {"suggested": suggestions.categories, "confidence": suggestions.confidence}
+        added |= tone_columns(tones)
         return files.with_columns(pd.DataFrame({"text": self.vectors_.labels}) if cells is None else cells, added)
 
     def save(self, path: str | Path) -> Path:

@@ -12,6 +12,7 @@ from embeddings.device import Progress, Report, quiet
 from embeddings.folding import lower
 from embeddings.messages import Message
 from embeddings.pretrained import Pretrained, load_network
+from embeddings.texts.corrections import corrected
 
 MINILM = Pretrained(
     "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
@@ -33,8 +34,8 @@ class AccurateEncoder:
     def __init__(self, device: str = "auto") -> None:
         self.device, self.device_ = device, "cpu"
 
-    def encode(self, texts: Sequence[str], report: Report = quiet) -> np.ndarray:
-        """(texts, 384): the mean of each text's token states."""
+    def encode(self, texts: Sequence[str], report: Report = quiet, *, corrections: Path | None = None) -> np.ndarray:
+        """(texts, 384): the mean of each text's token states, from MiniLM as it is or with a file of `corrections`."""
         folder = MINILM.download(report)
         positions: dict[str, int] = {}
         rows = [positions.setdefault(text, len(positions)) for text in texts]
@@ -45,7 +46,9 @@ class AccurateEncoder:
                 parts.append([START, *part.tolist(), END])
         lengths = np.array([len(part) for part in parts], np.float32)
         seconds = 8 + lengths.sum() / 200_000 if lengths.sum() > GPU_FROM_TOKENS else 0
-        sums, self.device_ = devices.run(partial(_sum_states, folder, parts), self.device, report, gpu_seconds=seconds)
+        sums, self.device_ = devices.run(
+            partial(_sum_states, folder, corrections, parts), self.device, report, gpu_seconds=seconds
+        )
         totals = np.zeros((len(positions), self.dims), np.float32)
         np.add.at(totals, owners, sums)
         return (totals / np.bincount(owners, lengths).astype(np.float32)[:, None])[rows]
@@ -88,8 +91,8 @@ def padded(sequences: Sequence[Sequence[int]], device: str) -> Any:
     return torch.from_numpy(tokens).to(device)
 
 
-def _sum_states(folder: Path, parts: list[list[int]], device: str) -> Iterator[Any]:
-    network = load_network(folder, device)
+def _sum_states(folder: Path, corrections: Path | None, parts: list[list[int]], device: str) -> Iterator[Any]:
+    network = corrected(folder, corrections, device)[0] if corrections else load_network(folder, device)
     sums = np.empty((len(parts), AccurateEncoder.dims), np.float32)
     done = 0
     for chosen, tokens in batches(parts, device):

@@ -35,10 +35,10 @@ def runs_of(words: Sequence[str]) -> sparse.csr_array:
 
 def word_vectors(words: Sequence[str]) -> np.ndarray:
     """`words` are folded."""
-    return runs_of(words) @ _table()
+    return runs_of(words) @ table()
 
 
 @cache
-def _table() -> np.ndarray:
+def table() -> np.ndarray:
     stored = load_file(WEIGHTS)
     return stored["numbers"] * stored["scales"]

@@ -4,26 +4,25 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
-import regex
 
-from embeddings.device import Report, quiet
+from embeddings.device import Report, part_of, quiet
 from embeddings.errors import InputError
 from embeddings.files import limits
-from embeddings.folding import WORD, fold, wording
+from embeddings.folding import WORD
 from embeddings.messages import Message
-from embeddings.texts.deciding import Span, deciding_words
-from embeddings.texts.encoders import Encoder, encode, get_encoder, judge, name_of
-from embeddings.texts.static import FastEncoder
+from embeddings.texts import parts
+from embeddings.texts.deciding import deciding_words
+from embeddings.texts.encoders import Encoder, encode, get_encoder, name_of
+from embeddings.texts.judge import DIFFERENT, OPPOSITE, SAME, VERDICTS, judge
+from embeddings.texts.opinions import read_opinions
+from embeddings.texts.parts import Span
+from embeddings.texts.signs import readable
+from embeddings.texts.tones import Tone, tone
 from embeddings.vectors import unit
 
-VERDICTS = SAME, OPPOSITE, DIFFERENT = ("same", "opposite", "different")
 LOW_CONFIDENCE = 0.6
-# Calling opposites the same hides a complaint, so "same" must be this many times likelier than "opposite". It is the
-# least caution that calls under 6% of validation opposites the same; the fast judge has no accuracy to spare.
-CAUTION = {"accurate": 2}
-# The judges learnt from texts up to this long; a longer one is judged sentence by sentence.
-LONGEST_PART = 40
-_SENTENCE = regex.compile(r".+?(?:[.!?;]+(?=\s)|\n|$)", regex.DOTALL)
+# Two sentences of long texts have to clash this clearly to outweigh all the rest.
+CLEAR_CLASH = 0.7
 
 
 @dataclass(frozen=True)
@@ -37,23 +36,29 @@ class Comparison:
     encoder: str
     notes: tuple[Message, ...] = ()
     deciding: tuple[tuple[Span, ...], tuple[Span, ...]] = ((), ())
+    tones: tuple[Tone, ...] = ()
+
+    @property
+    def is_unsure(self) -> bool:
+        return self.confidence < LOW_CONFIDENCE
 
     def as_dict(self, language: str = "en") -> dict[str, object]:
-        return vars(self) | {"notes": [note.say(language) for note in self.notes]}
+        notes = [note.say(language) for note in self.notes]
+        return vars(self) | {"notes": notes, "tones": [vars(each) for each in self.tones]}
 
 
 def compare(
     a: str, b: str, *, encoder: str | Encoder = "accurate", device: str = "auto", report: Report = quiet
 ) -> Comparison:
-    """The verdict on two texts, with the words that decided it.
+    """The verdict on two texts, with the words that decided it and the tone of each.
 
     >>> compare("llegó completo", "llegó incompleto", encoder="fast").verdict
     'opposite'
     """
     chosen = get_encoder(encoder, device)
     result, spans = _compare([(a, b)], chosen, report)[0]
-    deciding = deciding_words((a, b), spans, VERDICTS.index(result.verdict), chosen, agree=result.verdict == SAME)
-    return replace(result, deciding=deciding)
+    deciding = deciding_words((a, b), spans, VERDICTS.index(result.verdict), chosen)
+    return replace(result, deciding=deciding, tones=tuple(tone([a, b], encoder=chosen)))
 
 
 def compare_pairs(
@@ -63,7 +68,7 @@ def compare_pairs(
     device: str = "auto",
     report: Report = quiet,
 ) -> list[Comparison]:
-    """`compare` for many pairs, without the deciding words."""
+    """`compare` for many pairs, without the deciding words and the tones."""
     return [result for result, _ in _compare(pairs, get_encoder(encoder, device), report)] if pairs else []
 
 
@@ -81,10 +86,10 @@ def _scores(pairs: Sequence[tuple[str, str]], encoder: Encoder, report: Report) 
         return InputError(key, which=where)
 
     for position, text in enumerate(texts):
-        if not isinstance(text, str) or not WORD.search(text):
+        limits.check("text_chars", len(text) if isinstance(text, str) else 0)
+        if not isinstance(text, str) or not WORD.search(readable(text)):
             raise refuse("texts.no_words", position)
-        limits.check("text_chars", len(text))
-    vectors = unit(encode(encoder, texts, report))
+    vectors = unit(encode(encoder, [text if WORD.search(text) else readable(text) for text in texts], report))
     if len(empty := np.flatnonzero(~vectors.any(axis=1))):
         raise refuse("texts.nothing_known", int(empty[0]))
     return (vectors[::2] * vectors[1::2]).sum(axis=1).clip(-1, 1)
@@ -94,59 +99,44 @@ def _compare(
     pairs: Sequence[tuple[str, str]], encoder: Encoder, report: Report
 ) -> list[tuple[Comparison, tuple[Span, Span]]]:
     """Each result, with the two parts that weighed most in it."""
-    scores = _scores(pairs, encoder, report)
-    aligned = [_align(a, b) for a, b in pairs]
-    parts = [(a[slice(*x)], b[slice(*y)]) for (a, b), spans in zip(pairs, aligned, strict=True) for x, y in spans]
-    judged = _judge_unequal(encoder, parts, report)
+    scores = _scores(pairs, encoder, part_of(report, 0, 0.2))
+    differences = [parts.difference(a, b) for a, b in pairs]
+    # For each pair: the whole texts, where they differ if they share an opening or an ending, and like sentences.
+    readings = [
+        [((0, len(a)), (0, len(b))), *([found.spans] if found else []), *parts.like_sentences(a, b)]
+        for (a, b), found in zip(pairs, differences, strict=True)
+    ]
+    asked = [
+        (readable(a[slice(*x)]), readable(b[slice(*y)]))
+        for (a, b), spans in zip(pairs, readings, strict=True)
+        for x, y in spans
+    ]
+    judged = np.split(judge(encoder, asked, part_of(report, 0.2, 1)), np.cumsum([*map(len, readings)])[:-1])
+    shared = [readable(found.shared) for found in differences if found]
+    is_neutral = iter(read_opinions(encoder, shared).tones.argmax(axis=1) == 1 if shared else ())
     results = []
-    for score, spans, chances in zip(
-        scores, aligned, np.split(judged, np.cumsum([len(s) for s in aligned])[:-1]), strict=True
-    ):
-        # One clear contradiction outweighs any number of sentences that agree.
-        clash = chances[chances[:, 1].argmax()]
-        overall = clash if clash[1] >= LOW_CONFIDENCE else chances.mean(axis=0)
-        best = int(overall.argmax())
-        if VERDICTS[best] == SAME and overall[0] < CAUTION.get(name_of(encoder), 1) * overall[1]:
-            best = VERDICTS.index(OPPOSITE)
-        notes = [Message("texts.low_confidence")] if overall[best] < LOW_CONFIDENCE else []
-        notes += [Message("texts.in_parts", parts=len(spans))] if len(spans) > 1 else []
-        probabilities = dict(zip(VERDICTS, overall.tolist(), strict=True))
-        result = Comparison(
-            VERDICTS[best], float(overall[best]), float(score), probabilities, name_of(encoder), tuple(notes)
-        )
-        results.append((result, spans[chances[:, best].argmax()]))
+    for score, spans, chances, found in zip(scores, readings, judged, differences, strict=True):
+        chosen = _decisive(chances, has_difference=bool(found), shares_no_opinion=bool(found and next(is_neutral)))
+        best, probabilities = int(chances[chosen].argmax()), dict(zip(VERDICTS, chances[chosen].tolist(), strict=True))
+        result = Comparison(VERDICTS[best], float(chances[chosen, best]), float(score), probabilities, name_of(encoder))
+        notes = [Message("texts.low_confidence")] if result.is_unsure else []
+        notes += [Message("texts.in_part")] if chosen else []
+        results.append((replace(result, notes=tuple(notes)), spans[chosen]))
     return results
 
 
-def _judge_unequal(encoder: Encoder, pairs: list[tuple[str, str]], report: Report = quiet) -> np.ndarray:
-    """The same words in the same order need no judge."""
-    chances = np.tile([1.0, 0.0, 0.0], (len(pairs), 1))
-    unequal = [position for position, (a, b) in enumerate(pairs) if wording(a) != wording(b)]
-    chances[unequal] = judge(encoder, [pairs[position] for position in unequal], report)
-    # The judges learnt from words. Where only signs differ they cannot know, and must not seem to.
-    chances[[position for position in unequal if fold(pairs[position][0]) == fold(pairs[position][1])]] = 0.5, 0.5, 0
-    return chances
-
-
-def _align(a: str, b: str) -> list[tuple[Span, Span]]:
-    """Short texts whole; otherwise each part of either text with the likest part of the other."""
-    if max(len(WORD.findall(text)) for text in (a, b)) <= LONGEST_PART:
-        return [((0, len(a)), (0, len(b)))]
-    of_a, of_b = _parts(a), _parts(b)
-    x, y = (
-        unit(FastEncoder().encode([text[slice(*span)] for span in spans])) for text, spans in ((a, of_a), (b, of_b))
-    )
-    alike = x @ y.T
-    matched = {*enumerate(alike.argmax(axis=1)), *((i, j) for j, i in enumerate(alike.argmax(axis=0)))}
-    return [(of_a[i], of_b[j]) for i, j in sorted(matched)]
-
-
-def _parts(text: str) -> list[Span]:
-    spans = []
-    for sentence in _SENTENCE.finditer(text):
-        words = [word.span() for word in WORD.finditer(text, *sentence.span())]
-        if words:
-            spans += [
-                (int(run[0, 0]), int(run[-1, 1])) for run in np.array_split(words, -(-len(words) // LONGEST_PART))
-            ]
-    return spans
+def _decisive(chances: np.ndarray, *, has_difference: bool, shares_no_opinion: bool) -> int:
+    """Which reading gives the verdict. Row 0 is the whole, and row 1 the difference if there is one."""
+    verdicts = chances.argmax(axis=1)
+    if has_difference and verdicts[1] == OPPOSITE:
+        return 0 if verdicts[0] == OPPOSITE and chances[0, OPPOSITE] > chances[1, OPPOSITE] else 1
+    if chances[1:, OPPOSITE].max(initial=0) >= CLEAR_CLASH:
+        return 1 + int(chances[1:, OPPOSITE].argmax())
+    # After a shared complaint, two other remarks leave it the same complaint. After a shared greeting they don't.
+    if (
+        has_difference
+        and verdicts[0] != verdicts[1]
+        and (verdicts[1] == SAME or (verdicts[1] == DIFFERENT and shares_no_opinion))
+    ):
+        return 1
+    return 0

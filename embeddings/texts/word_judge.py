@@ -1,4 +1,4 @@
-"""The `fast` verdict: a small network over the words that two texts do and don't share."""
+"""The `fast` judge of small edits: a small network over the words that two texts do and don't share."""
 
 from collections.abc import Sequence
 from functools import cache
@@ -11,6 +11,7 @@ from scipy.special import softmax
 from embeddings.folding import fold, sound
 from embeddings.paths import ASSETS
 from embeddings.texts.static import word_vectors
+from embeddings.texts.synonyms import CHAT
 from embeddings.vectors import unit
 
 WEIGHTS = ASSETS / "texts" / "verdict-fast.safetensors"
@@ -18,7 +19,6 @@ NEGATIONS = frozenset((
     "no", "noo", "nunca", "jamas", "nadie", "nada", "ni", "sin", "tampoco", "ningun", "ninguna", "ninguno", "not",
     "t", "never", "without", "nobody", "nothing",
 ))  # fmt: skip
-CHAT = {"q": "que", "k": "que", "xq": "porque", "pq": "porque", "x": "por", "d": "de", "pa": "para", "tb": "tambien"}
 CONTRARY_PREFIXES = ("in", "im", "i", "ir", "des", "dis", "un", "mal")
 # Spellings this alike are one word: a typo, a plural.
 SAME_WORD = 0.9

@@ -59,7 +59,7 @@ def nearest_words(
 
 
 def compare_complaints(a: str, b: str, encoder: Literal["accurate", "fast"] = "accurate") -> dict[str, Any]:
-    """Tell whether two comments say the same, the opposite, or something different.
+    """Tell whether two comments say the same, the opposite, or something different, and the tone of each.
 
     Args:
         a: The first comment, in Spanish or English.
@@ -70,6 +70,19 @@ def compare_complaints(a: str, b: str, encoder: Literal["accurate", "fast"] = "a
         from embeddings import texts
 
         return texts.compare(a, b, encoder=encoder).as_dict()
+
+
+def comment_tone(text: str, encoder: Literal["accurate", "fast"] = "accurate") -> dict[str, Any]:
+    """Tell whether a comment is negative, neutral or positive, with a score from -1 to 1.
+
+    Args:
+        text: The comment, in Spanish or English. A polite report of a problem is negative.
+        encoder: accurate, or fast, which is less often right.
+    """
+    with _checked(text=text, encoder=encoder):
+        from embeddings import texts
+
+        return vars(texts.tone(text, encoder=encoder)[0])
 
 
 def match_photo(pixels: list[float] | None = None, picture: str = "") -> dict[str, Any]:
@@ -116,5 +129,5 @@ def predict_income(record: dict[str, Any]) -> dict[str, Any]:
 
 
 def build() -> None:
-    for endpoint in (nearest_words, compare_complaints, match_photo, predict_income):
+    for endpoint in (nearest_words, compare_complaints, comment_tone, match_photo, predict_income):
         gr.api(endpoint, api_name=endpoint.__name__, concurrency_limit=2)

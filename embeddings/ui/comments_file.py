@@ -1,5 +1,6 @@
 """The Complaints tab's second part: work through a whole file of comments."""
 
+from collections import Counter
 from typing import Any
 
 import gradio as gr
@@ -113,6 +114,21 @@ def duplicates(visit: Visit, job: Job) -> str:
     )
 
 
+def tones(visit: Visit, job: Job) -> str:
+    index, _, results = _work(visit)
+    found = results["tones"] = index.tones(report=job.report)
+    counts = Counter(found[row].tone for row in index.rows_)
+    shares = ((tone, counts[tone] / len(index.rows_)) for tone in ("negative", "neutral", "positive"))
+    ranked = sorted(index.rows_.tolist(), key=lambda row: found[row].tone_score)
+    ends = dict.fromkeys(ranked[:5] + ranked[-5:])
+    rows = [(index.vectors_.labels[row], f"{found[row].tone_score:+.2f}", row + 1) for row in ends]
+    return html.join(
+        html.bars((visit.say(f"texts.{tone}"), share, f"{counts[tone]} · {share:.0%}") for tone, share in shares),
+        html.heading(visit.say("complaints.most_negative")),
+        html.table([visit.say(f"complaints.{name}") for name in ("comment", "tone", "row")], rows),
+    )
+
+
 def suggest(visit: Visit, job: Job, column: str | None) -> str:
     index, cells, results = _work(visit)
     if cells is None or column not in cells:
@@ -170,6 +186,9 @@ def build(page: Page) -> None:
             with page.add(gr.Tab, {"label": "complaints.duplicates"}):
                 duplicates_button = page.button("complaints.do_duplicates")
                 repeated = page.result("comments-duplicates")
+            with page.add(gr.Tab, {"label": "complaints.tone"}):
+                tones_button = page.button("complaints.do_tone")
+                toned = page.result("comments-tones")
             with page.add(gr.Tab, {"label": "complaints.categories"}):
                 category = page.field(gr.Dropdown, "complaints.category", choices=[], elem_id="comments-category")
                 suggest_button = page.button("complaints.do_suggest")
@@ -187,8 +206,9 @@ def build(page: Page) -> None:
     page.on_long([query.submit, *follow(done)], search, [query], [hits], queue="encoders")
     page.on_long([group_button.click], _of_one_file(group), [count], [groups, cloud], lasting=False)
     page.on_long([duplicates_button.click], _of_one_file(duplicates), [], [repeated])
+    page.on_long([tones_button.click], _of_one_file(tones), [], [toned])
     page.on_long([suggest_button.click], _of_one_file(suggest), [category], [suggested], lasting=False)
     page.on_long([download_button.click], _of_one_file(download), [], [saved, file], queue="slow")
-    earlier_results = [groups, cloud, repeated, suggested, saved, file]
+    earlier_results = [groups, cloud, repeated, toned, suggested, saved, file]
     order.set_at_once(follow(done), dict.fromkeys(earlier_results))
     page.on_arrival["texts"] = {section: True, **dict.fromkeys([hits, *earlier_results])}

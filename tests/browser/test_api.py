@@ -13,7 +13,7 @@ from gradio_client.exceptions import AppError
 
 from embeddings.photos.grid import cross
 
-NAMES = {"nearest_words", "compare_complaints", "match_photo", "predict_income"}
+NAMES = {"nearest_words", "compare_complaints", "comment_tone", "match_photo", "predict_income"}
 
 
 @pytest.fixture(scope="module")
@@ -25,6 +25,8 @@ def test_gradio_client(client, shop_photos):
     assert set(client.view_api(return_format="dict")["named_endpoints"]) == {f"/{name}" for name in NAMES}
     assert client.predict("Bodega", 1, "classic", api_name="/nearest_words")["matches"][0]["label"] == "mayorista"
     assert client.predict("llegó completo", "llegó incompleto", api_name="/compare_complaints")["verdict"] == "opposite"
+    assert client.predict("no llegó mi pedido", api_name="/comment_tone")["tone"] == "negative"
+    assert client.predict("dog", 1, api_name="/nearest_words")["counterpart"] == "perro"
     assert client.predict(cross(3, 3).ravel().tolist(), api_name="/match_photo")["label"] == "aceite"
     picture = base64.b64encode((shop_photos / "naranja" / "0.jpg").read_bytes()).decode()
     assert client.predict(picture=picture, api_name="/match_photo")["model"] == "grocery"

@@ -7,6 +7,8 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from embeddings.photos.grid import cross
+from embeddings.texts.minilm import MINILM
+from tests.browser.driving import App
 
 
 def test_the_page_opens_in_the_browsers_language_and_switches(app, open_page):
@@ -71,8 +73,11 @@ def test_a_word_is_answered_in_its_language_and_its_other_readings_are_a_click_a
 
 def test_complaints(app, open_page):
     visitor = open_page(app.url)
+    MINILM.download()
     visitor.tab("Complaints")
-    visitor.sees("complaints-result", re.compile("opposite meaning.*encoder: Fast.*Mean of words"))
+    visitor.sees(
+        "complaints-result", re.compile("opposite.*encoder: Accurate.*Tone: positive.*Tone: negative.*Mean of")
+    )
     visitor.click("Negated antonym")
     visitor.sees("complaints-result", re.compile("the same thing.*encoder: Accurate"))
     hostile = "<img src=x onerror=window.ran=1> ${window.ran=1} {{x}}"
@@ -84,6 +89,17 @@ def test_complaints(app, open_page):
     assert visitor.page.evaluate("window.ran") is None
     visitor.type("text-b", "", enter=True)
     visitor.sees("complaints-result", "The second text has no words")
+
+
+def test_the_opening_comparison_follows_a_link_and_downloads_nothing_unasked(app, open_page, tmp_path):
+    visitor = open_page(app.url + "?tab=complaints&encoder=fast")
+    visitor.sees("complaints-result", re.compile("opposite meaning.*encoder: Fast"))
+    visitor.page.get_by_label("Español").click()
+    visitor.sees("complaints-result", "codificador: Rápido")
+    with App(tmp_path, HF_HUB_CACHE=str(tmp_path / "empty"), HF_HUB_OFFLINE="1") as fresh:
+        visitor = open_page(fresh.url + "?tab=complaints")
+        visitor.sees("complaints-result", "Press Compare to download")
+        visitor.page.close()
 
 
 def test_photo(app, open_page, tmp_path):

@@ -62,13 +62,25 @@ def test_her_comments(app, open_page, comments, tmp_path):
     ana.tab("Duplicates")
     ana.click("Find near-duplicates")
     ana.sees("comments-duplicates", "panetón")
+    ana.tab("Tone")
+    ana.click("Read each comment's tone")
+    ana.sees("comments-tones", re.compile(r"negative\d+ · \d+%.*The most negative"))
     ana.tab("Categories")
     ana.choose("comments-category", "tema")
     ana.click("Suggest the rest")
     ana.sees("comments-suggested", "for 50 rows")
     ana.click("Download my rows with the results")
     result = files.read_table(ana.download("comments-file", tmp_path / "out.xlsx"))
-    assert list(result.columns) == ["comentario", "tema", "group", "duplicate_set", "suggested", "confidence"]
+    assert list(result.columns) == [
+        "comentario",
+        "tema",
+        "group",
+        "duplicate_set",
+        "suggested",
+        "confidence",
+        "tone",
+        "tone_score",
+    ]
     assert result["comentario"].tolist() == table["comentario"].tolist()
 
 

@@ -50,8 +50,7 @@ def test_copies_of_one_comment_make_one_group():
     assert [len(group.rows) for group in TextIndex(encoder="fast").fit(["llegó tarde"] * 20).group(5)] == [20]
 
 
-@pytest.mark.parametrize("encoder", ["fast", "accurate"])
-def test_duplicates_never_merge_opposites(comments, encoder):
+def test_duplicates_never_merge_opposites(comments):
     stem = "el pedido de la bodega de esta semana"
     texts = [
         f"{stem} llegó completo",
@@ -61,7 +60,7 @@ def test_duplicates_never_merge_opposites(comments, encoder):
         f"{stem} llegó completoo",
     ]
     texts += [f"el aceite que nos mandaron esta semana está muy {word}" for word in ("caro", "barato")]
-    assert TextIndex(encoder=encoder).fit([*texts, *comments["comentario"][:60]]).duplicates() == [[0, 3, 4]]
+    assert TextIndex(encoder="fast").fit([*texts, *comments["comentario"][:60]]).duplicates() == [[0, 3, 4]]
 
 
 def test_suggestions_are_as_accurate_as_they_claim(index, comments):

@@ -1,21 +1,37 @@
 import pytest
 
 from embeddings import InputError, load
-from embeddings.texts import TextIndex, compare, compare_pairs
+from embeddings.texts import compare, compare_pairs
 from embeddings.texts.minilm import AccurateEncoder
+from embeddings.ui.complaints_tab import EXAMPLES
 from embeddings.vectors import unit
 
+OPENING = "Buenas tardes les escribo de la tienda del mercado central por el pedido que hicimos el lunes pasado"
 PLAIN = [
     ("llegó completo", "llegó incompleto", "opposite"),
     ("no llegó el pedido", "llegó el pedido", "opposite"),
     ("EL CAMION LLEGO TARDE", "el camión llegó tarde.", "same"),
     ("No llegó el pedido.", "El camión atropelló el perro.", "different"),
+    ("Servicio :)", "Servicio :(", "opposite"),
+    ("Servicio 👍", "Servicio 👎", "opposite"),
+    ("<5 días", ">5 días", "opposite"),
+    ("$50", "€50", "different"),
+    ("No, llegó completo", "No llegó completo", "opposite"),
+    ("no llegó y no llamaron", "no llegó y llamaron", "opposite"),
+    (f"{OPENING} el arroz llegó en perfecto estado", f"{OPENING} el arroz llegó podrido", "opposite"),
+    (f"{OPENING}. La factura vino mal.", f"{OPENING}. El chofer fue grosero.", "different"),
 ]
 HARDER = [
     ("no estaba completo", "vino incompleto", "same"),
     ("el aceite está muy caro", "el aceite está muy barato", "opposite"),
     ("the box arrived on time", "the box arrived late", "opposite"),
     ("xq no yego mi pedido", "mi pedido nunca llegó", "same"),
+    ("El contenedor está lleno", "Hay que vaciar el contenedor", "same"),
+    ("La farola de mi calle lleva días apagada", "no funciona la luz de la farola, está todo oscuro", "same"),
+    ("La app no abre desde la última actualización", "pésima, se cierra apenas intento entrar", "same"),
+    ("La farola está rota", "La puerta está rota", "different"),
+    ("mi lavadora no enciende", "mi televisor no enciende", "different"),
+    ("Los mozos nos trataron de maravilla", "estuvimos media hora y nadie vino a tomarnos el pedido", "opposite"),
 ]
 
 
@@ -51,7 +67,7 @@ def test_the_end_of_a_long_text_counts(comments):
     start = ". ".join(comments["comentario"][:25])
     a, b = f"{start}. La leche llegó fresca.", f"{start}. La leche no llegó fresca."
     result = compare(a, b)
-    assert result.verdict == "opposite" and result.notes[-1].key == "texts.in_parts"
+    assert result.verdict == "opposite" and result.notes[-1].key == "texts.in_part"
     assert all(span[0] > len(start) for spans in result.deciding for span in spans)
     whole, cut = unit(AccurateEncoder().encode([start + " fútbol y goles" * 100, start]))
     assert whole @ cut < 0.95
@@ -60,7 +76,9 @@ def test_the_end_of_a_long_text_counts(comments):
 def test_low_confidence_is_said_in_words(comments):
     texts = comments["comentario"][comments["tema"] == "entrega"][:80].tolist()
     results = compare_pairs(list(zip(texts[::2], texts[1::2], strict=True)), encoder="fast")
-    assert {(result.confidence < 0.6, bool(result.notes)) for result in results} == {(True, True), (False, False)}
+    said = {(result.confidence < 0.6, "not sure" in str(result.notes)) for result in results}
+    assert said == {(True, True), (False, False)}
+    assert all(result.confidence == max(result.probabilities.values()) for result in results)
 
 
 def test_a_text_with_nothing_known_gets_no_score():
@@ -71,8 +89,14 @@ def test_a_text_with_nothing_known_gets_no_score():
 
 
 @pytest.mark.parametrize("encoder", ["fast", "accurate"])
-def test_a_sign_is_never_confidently_the_same_and_a_second_no_is_never_merged(encoder):
-    pairs = [("Servicio 👍", "Servicio 👎"), ("No, llegó completo", "No llegó completo"), ("saldo -50", "saldo 50")]
-    assert all(result.probabilities["same"] < 0.6 for result in compare_pairs(pairs, encoder=encoder))
-    pairs.append(("no llegó y no llamaron", "no llegó y llamaron"))
-    assert TextIndex(encoder=encoder).fit([text for pair in pairs for text in pair]).duplicates() == []
+def test_the_pages_examples(encoder):
+    verdicts = [result.verdict for result in compare_pairs(list(EXAMPLES.values()), encoder=encoder)]
+    assert verdicts == ["opposite", "same", "same", "opposite", "different"]
+
+
+@pytest.mark.parametrize("encoder", ["fast", "accurate"])
+def test_an_emoji_is_read_and_marked_even_alone(encoder):
+    result = compare("la entrega 😍", "la entrega 😡", encoder=encoder)
+    assert (11, 12) in result.deciding[1]
+    assert [each.tone for each in result.tones] == ["positive", "negative"]
+    assert compare("👍", "👎", encoder=encoder).verdict == "opposite"

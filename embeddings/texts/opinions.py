@@ -1,0 +1,45 @@
+"""What a comment is about and how it feels about it, each comment read alone."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+from safetensors.numpy import load_file
+from scipy.special import softmax
+
+from embeddings.device import Report, part_of, quiet
+from embeddings.paths import ASSETS
+from embeddings.texts import word_opinions
+from embeddings.texts.encoders import Encoder
+from embeddings.texts.minilm import AccurateEncoder
+from embeddings.vectors import unit
+
+ACCURATE_WEIGHTS = ASSETS / "texts" / "opinion-accurate.safetensors"
+TONES = ("negative", "neutral", "positive")
+
+
+@dataclass(frozen=True)
+class Opinions:
+    """`subjects` are unit rows, close for two comments on one thing whatever their stances. `tones` is (texts, 3)."""
+
+    subjects: np.ndarray
+    tones: np.ndarray
+
+
+def read_opinions(encoder: Encoder, spelled: Sequence[str], report: Report = quiet) -> Opinions:
+    """The texts have been through `signs.readable`. Every encoder but the accurate one gets the fast model."""
+    if isinstance(encoder, AccurateEncoder):
+        tuned, heads = encoder.encode(spelled, part_of(report, 0, 0.5), corrections=ACCURATE_WEIGHTS), _heads()
+        # Tuned, MiniLM reads implied complaints but suspects plain praise of sarcasm. As it came, it does the reverse.
+        plain = encoder.encode(spelled, part_of(report, 0.5, 1)) @ heads["plain_tone"] + heads["plain_tone_bias"]
+        subjects, tones = tuned @ heads["subject"], (tuned @ heads["tone"] + plain) / 2
+    else:
+        subjects, tones = word_opinions.read(spelled)
+    return Opinions(unit(subjects), softmax(tones, axis=1))
+
+
+@cache
+def _heads() -> dict[str, np.ndarray]:
+    weights = load_file(ACCURATE_WEIGHTS)
+    return {name: weights[name].astype(np.float32) for name in ("subject", "tone", "plain_tone", "plain_tone_bias")}

@@ -1,0 +1,53 @@
+"""The `fast` opinion model: each word is read with the few around it, so that a "no" can turn it round."""
+
+from collections.abc import Sequence
+from functools import cache
+
+import numpy as np
+from safetensors.numpy import load_file
+from scipy import sparse
+
+from embeddings.paths import ASSETS
+from embeddings.texts.grams import count_words
+from embeddings.texts.static import runs_of, word_vectors
+from embeddings.vectors import unit
+
+WEIGHTS = ASSETS / "texts" / "opinion-fast.safetensors"
+# The words that a word is read with, by their distance from it.
+AROUND = (-3, -2, -1, 0, 1)
+TEXTS_AT_ONCE = 2000
+
+
+def layout(texts: Sequence[str]) -> tuple[sparse.csr_array, np.ndarray, np.ndarray, np.ndarray]:
+    """The distinct words' runs of letters; for each running word, the numbers of the words around it (the last number
+    is no word); where each text starts among those; and each text's plain vector. Training and reading share this."""
+    # Where a clause ends matters as much as any word, and words are all that is counted.
+    marked = [
+        f"{text.replace(',', ' zcoma ').replace('.', ' zpunto ').replace('?', ' zpregunta ')} zfin" for text in texts
+    ]
+    counts, words = count_words(marked)
+    numbers, starts = counts.indices.copy(), counts.indptr
+    places = np.arange(len(numbers))[:, None] + AROUND
+    first, end = (np.repeat(edge, np.diff(starts))[:, None] for edge in (starts[:-1], starts[1:]))
+    around = np.where((places >= first) & (places < end), numbers[places.clip(0, len(numbers) - 1)], len(words))
+    is_mark = np.isin(words, ["zcoma", "zpunto", "zpregunta", "zfin"])
+    return runs_of(words), around, starts, unit(counts @ (word_vectors(words) * ~is_mark[:, None]))
+
+
+def read(texts: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
+    """Each text's subject, and the logits of its tone."""
+    weights, found = _weights(), []
+    for first in range(0, len(texts), TEXTS_AT_ONCE):
+        runs, around, starts, plain = layout(texts[first : first + TEXTS_AT_ONCE])
+        words = np.pad(runs @ weights["table"], ((0, 1), (0, 0)))
+        hidden = (words[around].reshape(len(around), -1) @ weights["filters"] + weights["bias"]).clip(0)
+        means = np.add.reduceat(hidden, starts[:-1]) / np.sqrt(np.diff(starts), dtype=np.float32)[:, None]
+        found.append(np.hstack([means, np.maximum.reduceat(hidden, starts[:-1]), plain]))
+    pooled = np.vstack(found)
+    return pooled @ weights["subject"], pooled @ weights["tone"] + weights["tone_bias"]
+
+
+@cache
+def _weights() -> dict[str, np.ndarray]:
+    weights = load_file(WEIGHTS)
+    return weights | {"table": weights["table"] * weights["scales"]}
