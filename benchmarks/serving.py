@@ -35,7 +35,7 @@ def start():
     )
     show("Start", "Seconds", "Reference, seconds", "Ratio")
     show("The app, against an empty Gradio app", ours, empty, ours / empty)
-    for word in ("arroz", "perro"):
+    for word in ("arroz", "dog", "aroz"):
         times = [
             (command("-c", "import numpy, typer"), command("-m", "embeddings", "words", "nearest", word))
             for _ in range(9)

@@ -1,7 +1,6 @@
-"""Texts beside sentence-transformers: python -m benchmarks.texts [encoders] [verdicts] [scale]"""
+"""Texts beside sentence-transformers: python -m benchmarks.texts [encoders] [scale]"""
 
 import csv
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -11,10 +10,12 @@ from sklearn.metrics import adjusted_mutual_info_score
 
 from benchmarks.measuring import DATA, alone, run, show, timed
 from embeddings.folding import strip_accents
-from embeddings.texts import TextIndex, compare_pairs
+from embeddings.texts import TextIndex
 from embeddings.texts.encoders import get_encoder
 from embeddings.texts.minilm import MINILM
 from embeddings.vectors import unit
+
+QUERY = "farola apagada"
 
 
 def pairs(path):
@@ -34,48 +35,56 @@ def sts(encode):
     return [float(spearmanr((first * unit(encode(side))).sum(axis=1), table["score"]).statistic) for side in sides]
 
 
+def precision_at_10(vectors, categories):
+    alike = vectors @ vectors.T
+    alike = alike.toarray() if hasattr(alike, "toarray") else alike
+    np.fill_diagonal(alike, -2)
+    return (categories[np.argpartition(-alike, 10)[:, :10]] == categories[:, None]).mean()
+
+
 def encoders():
+    """Each is timed from the texts to the answer of a first search, so with every index built."""
     from sentence_transformers import SentenceTransformer
+    from sklearn.feature_extraction.text import TfidfVectorizer
 
     texts, categories = complaints()
     groups = len(set(categories))
-    show("Encoder", "STS17", "Shouted", "P@10", "Grouping AMI", "Texts a second", "Faster")
+    show("Encoder", "STS17", "Shouted", "P@10", "Grouping AMI", "Texts a second", "Against sentence-transformers")
     stock = SentenceTransformer(MINILM.repo, device="cpu")
+    letters = TfidfVectorizer(
+        analyzer="char_wb", ngram_range=(3, 5), strip_accents="unicode", sublinear_tf=True, dtype=np.float32
+    )
+
+    def search_stock():
+        vectors = stock.encode(texts, normalize_embeddings=True)
+        return vectors, (vectors @ stock.encode(QUERY)).argsort()[-10:]
+
+    def search_letters():
+        vectors = letters.fit_transform(texts)
+        return vectors, (vectors @ letters.transform([QUERY]).toarray()[0]).argsort()[-10:]
+
+    def search_ours(name):
+        index = TextIndex(encoder=name, device="cpu").fit(texts)
+        return index, index.search(QUERY)
+
     scores = sts(stock.encode)
-    vectors, stock_seconds = timed(stock.encode, texts, normalize_embeddings=True)
-    alike = vectors @ vectors.T - 3 * np.eye(len(texts), dtype=np.float32)
-    precision = (categories[np.argpartition(-alike, 10)[:, :10]] == categories[:, None]).mean()
+    (vectors, _), stock_seconds = timed(search_stock)
     grouping = adjusted_mutual_info_score(categories, KMeans(groups, random_state=0).fit_predict(vectors))
-    show("sentence-transformers", *scores, precision, grouping, len(texts) / stock_seconds, 1)
+    show(
+        "sentence-transformers", *scores, precision_at_10(vectors, categories), grouping, len(texts) / stock_seconds, 1
+    )
+    (vectors, _), seconds = timed(search_letters)
+    show(
+        "letter TF-IDF", "", "", precision_at_10(vectors, categories), "", len(texts) / seconds, stock_seconds / seconds
+    )
     for name in ("accurate", "fast"):
         scores = sts(get_encoder(name, "cpu").encode)
-        index, seconds = timed(TextIndex(encoder=name, device="cpu").fit, texts)
+        (index, _), seconds = timed(search_ours, name)
         precision = np.mean(
             [categories[hit.row] == categories[row] for row in index.rows_ for hit in index.similar_to(row)]
         )
         grouping = adjusted_mutual_info_score(categories, index.with_results(groups=index.group(groups))["group"])
         show(name, *scores, precision, grouping, len(texts) / seconds, stock_seconds / seconds)
-
-
-def verdicts():
-    for path in (DATA / "texts" / "verdict_pairs.tsv", Path(__file__).with_name("verdict_check.tsv")):
-        show_verdicts(pairs(path))
-
-
-def show_verdicts(table):
-    for name in ("accurate", "fast"):
-        table[name] = [
-            result.verdict for result in compare_pairs(list(zip(table["a"], table["b"], strict=True)), encoder=name)
-        ]
-    show("Pairs", "How many", "accurate", "fast")
-    for kind, rows in [("All", table), *table.groupby("kind")]:
-        show(kind, len(rows), *((rows[name] == rows["label"]).mean() for name in ("accurate", "fast")))
-    opposites = table[table["label"] == "opposite"]
-    show(
-        "Opposites called the same",
-        len(opposites),
-        *((opposites[name] == "same").mean() for name in ("accurate", "fast")),
-    )
 
 
 def work_through(rows):
@@ -96,4 +105,4 @@ def scale():
 
 
 if __name__ == "__main__":
-    run(encoders=encoders, verdicts=verdicts, scale=scale)
+    run(encoders=encoders, scale=scale)
