@@ -1,4 +1,4 @@
-"""Word vectors beside gensim and fastText: python -m benchmarks.words [peers] [scale] [queries]"""
+"""Word vectors beside gensim and fastText: python -m benchmarks.words [gensim] [fasttext] [scale] [queries]"""
 
 import csv
 import lzma
@@ -61,10 +61,8 @@ def ours(corpus, folder, seed=0):
     return time.perf_counter() - started
 
 
-def peers():
-    import fasttext
-    from gensim.models import Word2Vec
-
+def beside_ours():
+    """Show our row. Returns our seconds, and the text as the peers want it: split, in memory and in a file."""
     folders, split = [Path(SCRATCH.name) / f"model-{seed}" for seed in range(5)], Path(SCRATCH.name) / "split.txt"
     runs = [alone(ours, raw_corpus(), folder, seed) for seed, folder in enumerate(folders)]
     scores = np.mean([quality(load(folder).vectors_) for folder in folders], axis=0).tolist()
@@ -73,9 +71,22 @@ def peers():
     show(f"Vecinas (peak {max(peak for _, peak in runs):.2f} GB)", seconds, 1, *scores)
     lines = [split_words(line) for line in raw_corpus().read_text("utf-8").splitlines()]
     split.write_text("\n".join(map(" ".join, lines)), "utf-8")
+    return seconds, lines, split
+
+
+def against_gensim():
+    from gensim.models import Word2Vec
+
+    seconds, lines, _ = beside_ours()
     for name, skip_gram in (("gensim CBOW", 0), ("gensim skip-gram", 1)):
         model, took = timed(Word2Vec, lines, vector_size=100, window=5, min_count=5, epochs=5, workers=2, sg=skip_gram)
         show(name, took, took / seconds, *quality(Vectors(model.wv.index_to_key, model.wv.vectors)))
+
+
+def against_fasttext():
+    import fasttext
+
+    seconds, _, split = beside_ours()
     model, took = timed(
         fasttext.train_unsupervised, str(split), dim=100, ws=5, minCount=5, epoch=5, thread=2, verbose=0
     )
@@ -112,4 +123,4 @@ def queries():
 
 
 if __name__ == "__main__":
-    run(peers=peers, scale=scale, queries=queries)
+    run(gensim=against_gensim, fasttext=against_fasttext, scale=scale, queries=queries)
