@@ -2,12 +2,10 @@
 
 import json
 import os
-import shutil
-import tempfile
 import zipfile
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -18,8 +16,9 @@ from safetensors import SafetensorError
 
 from embeddings.errors import InputError
 from embeddings.files import limits
+from embeddings.files.targets import folder_written_aside, set_aside, written_aside
 
-FORMAT = 1
+FORMAT = 2
 KINDS = ("words", "texts", "photos", "tables")
 CONFIG, ARRAYS, LABELS, BOOSTER, CARD = MODEL_FILES = (
     "config.json",
@@ -40,52 +39,57 @@ class Stored:
     arrays: dict[str, np.ndarray]
     labels: dict[str, list[str]] = field(default_factory=dict)
     booster: bytes | None = None
+    format: int = FORMAT
 
 
 def save(stored: Stored, card: str, path: str | Path) -> Path:
-    """Write a model folder, or a zip if the path ends in .zip. Only a model is ever replaced."""
+    """Write a model folder, or a zip if the path ends in .zip. Only a model of its kind is ever replaced."""
     return write_files(_as_files(stored, card), path)
 
 
 def write_files(contents: dict[str, bytes], path: str | Path) -> Path:
     target = Path(path).resolve()
-    check_replaceable(target)
-    target.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=target.parent, prefix=f".{target.name}.") as scratch:
-        folder = Path(scratch) / "model"
-        folder.mkdir()
+    check_replaceable(target, json.loads(contents[CONFIG])["kind"])
+    if target.suffix.lower() == ".zip":
+        with written_aside(target) as draft, zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED) as archive:
+            for name, content in contents.items():
+                archive.writestr(name, content)
+        return Path(path)
+    with folder_written_aside(target, MODEL_FILES) as folder:
         for name, content in contents.items():
             with (folder / name).open("wb") as file:
                 file.write(content)
                 file.flush()
                 os.fsync(file.fileno())
-        if target.suffix.lower() == ".zip":
-            Path(shutil.make_archive(str(folder), "zip", folder)).replace(target)
-        elif target == Path.cwd():  # renaming it would leave the user's shell in a deleted folder
-            for name in MODEL_FILES:
-                if name in contents:
-                    (folder / name).replace(target / name)
-                else:
-                    (target / name).unlink(missing_ok=True)
-        else:
-            _swap_in(folder, target)
     return Path(path)
 
 
-def check_replaceable(path: str | Path) -> None:
+def check_replaceable(path: str | Path, kind: str | None = None) -> None:
     """Call before a long training too, so that its result is not refused afterwards."""
     target = Path(path)
-    if target.is_dir():
-        names = {entry.name for entry in target.iterdir()} - {".DS_Store", "Thumbs.db"}
-        if target.suffix.lower() != ".zip" and (not names or _only_model_files(names)):
-            return
-    elif zipfile.is_zipfile(target):
-        with zipfile.ZipFile(target) as archive:
-            if target.suffix.lower() == ".zip" and _only_model_files(set(archive.namelist())):
-                return
-    elif not target.exists():
+    is_zip = target.suffix.lower() == ".zip"
+    if not target.exists() or (target.is_dir() and not is_zip and not _names_in(target)):
         return
-    raise InputError("core.not_replaceable", name=target.name)
+    if is_zip == target.is_dir() or not _only_model_files(_names_in(target)):
+        raise InputError("core.not_replaceable", name=target.name)
+    found = None
+    with suppress(InputError):  # a damaged model is of no kind
+        found = parse_config(read_files(target)[CONFIG], target.name)["kind"]
+    if kind and found and found != kind:
+        raise InputError("core.other_kind_there", name=target.name, found=found)
+
+
+def is_model(path: str | Path) -> bool:
+    return {CONFIG, ARRAYS} <= {name.rpartition("/")[2] for name in _names_in(Path(path))}
+
+
+def _names_in(path: Path) -> set[str]:
+    if path.is_dir():
+        return {entry.name for entry in path.iterdir()} - {".DS_Store", "Thumbs.db"}
+    if not (path.is_file() and zipfile.is_zipfile(path)):
+        return set()
+    with checked(path.name), zipfile.ZipFile(path) as archive:
+        return set(archive.namelist())
 
 
 def _only_model_files(names: set[str]) -> bool:
@@ -106,23 +110,8 @@ def _as_files(stored: Stored, card: str) -> dict[str, bytes]:
     return {name: content for name, content in contents.items() if content is not None}
 
 
-def _set_aside(target: Path) -> Path:
-    return target.with_name(f".{target.name}.previous")
-
-
-def _swap_in(folder: Path, target: Path) -> None:
-    # A folder cannot be renamed over another. If we are killed between the two renames, `load` finds
-    # the earlier model where it was set aside.
-    previous = _set_aside(target)
-    if target.exists():
-        shutil.rmtree(previous, ignore_errors=True)
-        target.rename(previous)
-    folder.rename(target)
-    shutil.rmtree(previous, ignore_errors=True)
-
-
 def exists(path: str | Path) -> bool:
-    return Path(path).exists() or _set_aside(Path(path).resolve()).exists()
+    return Path(path).exists() or set_aside(Path(path).resolve()).exists()
 
 
 def load(path: str | Path) -> Stored:
@@ -136,7 +125,7 @@ def read_files(path: str | Path) -> dict[str, bytes]:
     if not exists(source):
         raise InputError("core.no_model", name=source.name)
     if not source.exists():
-        source = _set_aside(source.resolve())
+        source = set_aside(source.resolve())
     with checked(source.name):
         return _read_folder(source) if source.is_dir() else _read_zip(source)
 
@@ -153,7 +142,8 @@ def parse(contents: dict[str, bytes], name: str) -> Stored:
             require(key not in arrays or len(arrays[key]) == len(names), f"rows of {key}")
         for key, array in arrays.items():
             require(array.dtype.kind != "f" or bool(np.isfinite(array).all()), f"numbers of {key}")
-        return Stored(config["kind"], config["params"], config["fitted"], arrays, labels, contents.get(BOOSTER))
+        booster = contents.get(BOOSTER)
+        return Stored(config["kind"], config["params"], config["fitted"], arrays, labels, booster, config["format"])
 
 
 def parse_config(content: bytes, name: str) -> dict[str, Any]:

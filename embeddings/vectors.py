@@ -7,6 +7,7 @@ from itertools import islice
 
 import numpy as np
 
+from embeddings.arguments import each
 from embeddings.errors import InputError
 from embeddings.folding import fold, lower, strip_accents
 from embeddings.function_words import says_little
@@ -62,7 +63,7 @@ class Vectors:
         matrix: np.ndarray | Sequence[Sequence[float]],
         counts: np.ndarray | None = None,
     ) -> None:
-        self.labels = tuple(labels)
+        self.labels = tuple(each(labels))
         self.matrix = np.asarray(matrix, dtype=np.float32).view()
         self.matrix.flags.writeable = False
         self.counts = counts
@@ -122,7 +123,9 @@ class Vectors:
         close = self.close_spellings(label)
         if close:
             return InputError("core.unknown_but_close", label=label[:60], close=listed(close))
-        worth_trying = (each for each, folded in zip(self.labels, self.folded, strict=True) if not says_little(folded))
+        worth_trying = (
+            label for label, folded in zip(self.labels, self.folded, strict=True) if not says_little(folded)
+        )
         return InputError(
             "core.unknown", label=label[:60], some=listed(list(islice(worth_trying, 9)) or self.labels, 8)
         )
@@ -145,12 +148,12 @@ class Vectors:
     def scores(self, query: str | np.ndarray, *, exclude: Iterable[str] = ()) -> np.ndarray:
         """Every row's cosine with the query; minus infinity for the query's own label and those excluded."""
         scores = self.units @ unit(self._vector(query))
-        scores[[self.row(label) for label in (*exclude, query) if isinstance(label, str)]] = -np.inf
+        scores[[self.row(label) for label in (*each(exclude), query) if isinstance(label, str)]] = -np.inf
         return scores
 
     def nearest_many(self, labels: Sequence[str], k: int = 10) -> list[list[Match]]:
         """`nearest` for many labels, far quicker per label."""
-        rows = np.array([self.row(label) for label in labels], dtype=int)
+        rows = np.array([self.row(label) for label in each(labels)], dtype=int)
         step = max(1, SCORES_PER_BLOCK // len(self))
         found: list[list[Match]] = []
         # One buffer for all blocks: fresh memory costs half as much as the product itself.
@@ -176,6 +179,7 @@ class Vectors:
     def analogy_scores(
         self, plus: Sequence[str | np.ndarray], minus: Sequence[str | np.ndarray], *, raw: bool
     ) -> np.ndarray:
+        plus, minus = _terms(plus), _terms(minus)
         if not plus:
             raise InputError("core.empty_analogy")
         terms = np.array([self._vector(term) for term in (*plus, *minus)])
@@ -199,6 +203,11 @@ class Vectors:
         rows = top_rows(scores, k)
         best = scores[rows].clip(-1, 1).tolist()
         return [Match(self.labels[row], score, row) for row, score in zip(rows.tolist(), best, strict=True)]
+
+
+def _terms(given: Sequence[str | np.ndarray]) -> list[str | np.ndarray]:
+    is_one_vector = isinstance(given, np.ndarray) and given.ndim == 1 and given.dtype.kind == "f"
+    return [np.asarray(given)] if is_one_vector else list(each(given))
 
 
 def _first_rows(labels: Sequence[str]) -> dict[str, int]:

@@ -18,6 +18,11 @@ def data():
 
 
 @pytest.fixture(scope="session")
+def faults():
+    return Path(__file__).parent / "faults"
+
+
+@pytest.fixture(scope="session")
 def comments():
     return files.read_table(EXAMPLES / "comentarios.csv")
 

@@ -10,9 +10,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from embeddings import InputError, cards, load, storage
+from embeddings import InputError, cards, files, load, storage
 from embeddings.paths import ASSETS
 from embeddings.photos.grid import cross
+from embeddings.tables import one_row
 
 FORMAT_1 = Path(__file__).parent / "format_1"
 
@@ -78,7 +79,7 @@ def test_newer_foreign_missing_and_mismatched_models_each_have_their_message(tmp
     config = load("classic").save(tmp_path / "model") / "config.json"
     with pytest.raises(InputError, match="needs a model of photos"):
         load(config.parent, "photos")
-    config.write_text('{"format": 2, "kind": "words"}')
+    config.write_text('{"format": 3, "kind": "words"}')
     with pytest.raises(InputError, match="Upgrade"):
         load(config.parent)
     config.write_text('{"model_type": "bert"}')
@@ -108,6 +109,30 @@ def test_format_1_still_opens():
     assert photos.match(photos.catalogue_.picture(0)).matches[0].label == expected["photos"]
     rows = pd.DataFrame(expected["rows"])
     assert load(FORMAT_1 / "tables").predict_proba(rows)[:, 1] == pytest.approx(expected["tables"], abs=1e-5)
+
+
+@pytest.mark.parametrize("name", ["percent_text", "percent_workbook"])
+def test_format_1_reads_percentages_as_it_did(faults, name):
+    model = load(FORMAT_1 / name)
+    for file, expected in json.loads((FORMAT_1 / "answers.json").read_text("utf-8"))["percent"][name].items():
+        assert model.predict_proba(faults / file)[:, 1] == pytest.approx(expected, abs=1e-5)
+    # Read without the model, too, where each of the column's cells is a percentage.
+    for file in ("percent_predict.csv", "percent_predict.xlsx"):
+        assert (model.predict_proba(files.read_table(faults / file)) == model.predict_proba(faults / file))[:3].all()
+
+
+def test_format_2_still_opens():
+    """This folder is never regenerated either."""
+    model = load(FORMAT_1.with_name("format_2") / "tables")
+    record = {"peso2": "500 g", "peso3": "sin pesar", "peso": "0,5 kg", "ciudad": "Lima"}
+    assert model.predict(one_row(model, record))[0] == pytest.approx(72.9160, abs=1e-3)
+
+
+def test_a_model_never_replaces_one_of_another_kind(tmp_path):
+    for name in ("model", "model.zip"):
+        with pytest.raises(InputError, match="is a model of words"):
+            load("photos/classic").save(load("classic").save(tmp_path / name))
+        assert load(tmp_path / name).kind == "words"
 
 
 def test_bundled_files_stay_small():

@@ -18,7 +18,7 @@ def test_nearest_agrees_with_a_full_sort_alone_and_in_a_batch(many):
 
 
 def test_ties_go_to_the_earlier_row_and_the_query_is_never_an_answer():
-    vectors = Vectors("abcd", [[1, 0], [3, 0], [2, 1e-9], [0, 1]])
+    vectors = Vectors(list("abcd"), [[1, 0], [3, 0], [2, 1e-9], [0, 1]])
     assert [match.label for match in vectors.nearest("b", 99)] == ["a", "c", "d"]
 
 
@@ -26,9 +26,9 @@ def test_vectors_are_read_only_and_checked(many):
     with pytest.raises(ValueError, match="read-only"):
         many.matrix[0, 0] = 1
     with pytest.raises(InputError, match="one row per label"):
-        Vectors("ab", [[1, 2]])
+        Vectors(list("ab"), [[1, 2]])
     with pytest.raises(InputError, match="NaN"):
-        Vectors("a", [[np.nan]])
+        Vectors(list("a"), [[np.nan]])
     with pytest.raises(InputError, match="at least 1"):
         many.nearest("1", 0)
 

@@ -8,15 +8,20 @@ import time
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import wraps
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from embeddings import storage
+from embeddings import files, storage
 from embeddings.device import Progress, Report
 from embeddings.errors import InputError
 from embeddings.messages import Message, listed
 from embeddings.vectors import Match
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+    from embeddings.files.layout import Cut
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON document.")]
 Model = Annotated[str | None, typer.Option("--model", help="A model folder, a model zip or a bundled name.")]
@@ -32,6 +37,7 @@ READING_OPTIONS = {
     "header_row": (int, "The header's row, from 1; 0 for none."),
     "decimal": (str, "The decimal mark: . or ,"),
     "date_order": (str, "dmy or mdy."),
+    "encoding": (str, "A text file's encoding, such as utf-8, cp1252 or cp850."),
 }
 
 
@@ -114,9 +120,13 @@ def train_and_save(
     train: Callable[[], Any],
     output: Path,
     as_json: bool,
+    *,
+    kind: str,
+    inputs: Sequence[Path | str | None],
     notes: Callable[[Any], list[Message]] = lambda model: model.notes_,
 ) -> None:
-    storage.check_replaceable(output)
+    _keep_inputs(output, inputs)
+    storage.check_replaceable(output, kind)
     started = time.perf_counter()
     model = train()
     model.save(output)
@@ -139,6 +149,20 @@ def train_and_save(
         )
 
 
-def keep_input(output: Path | None, *inputs: Path | str | None) -> None:
-    if output and output.exists() and any(path and Path(path).exists() and output.samefile(path) for path in inputs):
+def check_output(output: Path | None, *inputs: Path | str | None) -> None:
+    """For a result that is no model. Call it before the work."""
+    if output and output.exists():
+        _keep_inputs(output, inputs)
+        if storage.is_model(output) or (output.name in storage.MODEL_FILES and storage.is_model(output.parent)):
+            raise InputError("core.model_there", name=output.name)
+
+
+def _keep_inputs(output: Path, inputs: Sequence[Path | str | None]) -> None:
+    if output.exists() and any(path and Path(path).exists() and output.samefile(path) for path in inputs):
         raise InputError("core.would_overwrite", name=output.name)
+
+
+def write_rows(table: "DataFrame", like: "Cut | None", output: Path | None) -> None:
+    note(*files.write_table(table, output or sys.stdout, like=like))
+    if output:
+        note(Message("core.saved", path=output))

@@ -15,6 +15,7 @@ from embeddings.cli import console, photos, tables, texts, words
 from embeddings.cli.console import AsJson, Output
 from embeddings.device import share_cores
 from embeddings.errors import InputError
+from embeddings.files.targets import written_aside
 from embeddings.messages import Message
 from embeddings.paths import ROOT
 from embeddings.vectors import Vectors
@@ -57,6 +58,7 @@ def export(
     as_json: AsJson = False,
 ) -> None:
     """Write a model's vectors for other tools. Without --column, a table's go together, as column=value."""
+    console.check_output(output, model)
     vectors = _vectors(model, column)
     written = files.write_vectors(vectors.labels, vectors.matrix, output, format, vectors.counts)
     console.answer(as_json, {"files": [*map(str, written)]}, map(str, written))
@@ -74,7 +76,10 @@ def draw(
 
     if output.suffix.lower() not in (".png", ".svg", ".pdf"):
         raise InputError("core.choice", name="-o", value=output.name, choices="*.png, *.svg, *.pdf")
-    plots.scatter(_vectors(model, column, to_show=True), method=method, title=column or "").savefig(output)
+    console.check_output(output, model)
+    figure = plots.scatter(_vectors(model, column, to_show=True), method=method, title=column or "")
+    with written_aside(output) as draft:
+        figure.savefig(draft, format=output.suffix[1:].lower())
     console.note(Message("core.saved", path=output))
 
 

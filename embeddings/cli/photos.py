@@ -34,27 +34,34 @@ def train(
             opened.pictures, opened.labels, report=console.progress()
         )
 
-    console.train_and_save(fit, output, as_json)
+    console.train_and_save(fit, output, as_json, kind="photos", inputs=[source, words])
 
 
 @app.command()
 def match(pictures: list[Path], k: Count = 5, model: Model = None, as_json: AsJson = False) -> None:
     """The product in each picture. Without --model, 6×6 pictures go to 'grids' and real photos to 'grocery'."""
-    from embeddings.photos import looks_like_grid
+    from embeddings.photos.grid import attempt, looks_like_grid
 
-    names = [model or ("grids" if looks_like_grid(picture) else "grocery") for picture in pictures]
-    found: dict[Path, dict[str, Any]] = {}
+    names = [
+        model or ("grocery" if attempt(looks_like_grid, {}, each) is False else "grids") for each in enumerate(pictures)
+    ]
+    answers: dict[Path, Any] = {}
     for name in dict.fromkeys(names):
         own = [picture for picture, wanted in zip(pictures, names, strict=True) if wanted == name]
         chosen = loading.load(name, "photos") if model else loading.bundled("photos", name)
-        for picture, answer in zip(own, chosen.match_many(own, k, report=console.progress()), strict=True):
-            found[picture] = {"file": str(picture), "model": name, **answer.as_dict()}
-    unknown = console.say(Message("photos.unknown"))
-    documents = [found[picture] for picture in pictures]
-    lines = []
-    for each in documents:
-        ranked = ", ".join("{label} {score:.3f}".format(**match) for match in each["matches"])
-        lines.append(f"{each['file']}: {each['label'] or unknown}  ({ranked})")
+        answers |= dict(zip(own, chosen.match_many(own, k, report=console.progress()), strict=True))
+    errors = [answer.error for answer in answers.values() if answer.error]
+    if len(errors) == len(answers):
+        raise errors[0]
+    console.note(*(error.message for error in errors))
+    documents, lines = [], []
+    for picture, name in zip(pictures, names, strict=True):
+        answer = answers[picture]
+        error = {"error": console.say(answer.error.message)} if answer.error else {}
+        documents.append({"file": str(picture), "model": name, **answer.as_dict(), **error})
+        ranked = ", ".join(f"{match.label} {match.score:.3f}" for match in answer.matches)
+        label = answer.label or console.say(Message("photos.unknown"))
+        lines.append(f"{picture}: {error['error']}" if error else f"{picture}: {label}  ({ranked})")
     console.answer(as_json, documents, lines)
 
 

@@ -1,6 +1,5 @@
 """embeddings tables ..."""
 
-import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -71,12 +70,12 @@ def train(
         | ({} if seed is None else {"random_state": seed})
     )
     console.train_and_save(
-        lambda: train_table(
-            _open(file, reading).table, target, roles=roles, date=date, report=console.progress(), **params
-        ),
+        lambda: train_table(_open(file, reading), target, roles=roles, date=date, report=console.progress(), **params),
         output,
         as_json,
-        summary,
+        kind="tables",
+        inputs=[file],
+        notes=summary,
     )
 
 
@@ -89,18 +88,18 @@ def predict(
     output: MaybeOutput = None,
     as_json: AsJson = False,
 ) -> None:
-    """The file's own columns with predictions beside them, as CSV."""
+    """The file's own columns with predictions beside them. Prints CSV unless -o or --json."""
     from embeddings.tables import open_for, predict_rows, with_predictions
 
-    console.keep_input(output, file)
+    console.check_output(output, file, model)
     chosen = loading.load_or_default(model, "tables")
     opened = open_for(chosen, file, **reading)
     console.note(*opened.notes)
-    predictions = predict_rows(chosen, opened.table)
+    predictions = predict_rows(chosen, opened)
     if as_json:
         console.answer(True, [row.as_dict(console.language()) for row in predictions], ())
     if output or not as_json:
-        files.write_table(with_predictions(opened.cells, predictions, console.language()), output or sys.stdout)
+        console.write_rows(with_predictions(opened.cells, predictions, console.language()), opened, output)
 
 
 @app.command()
@@ -122,7 +121,7 @@ def compare(
 
     roles = _roles(category=categorical, number=number, text=text, ignored=drop)
     result = compare_models(
-        _open(file, reading).table, target, roles=roles, date=date, device=device, report=console.progress()
+        _open(file, reading), target, roles=roles, date=date, device=device, report=console.progress()
     )
     console.note(*result.notes)
     verdict = [*map(console.say, result.verdict)]

@@ -1,21 +1,19 @@
 """embeddings texts ..."""
 
-import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from embeddings import files, loading
+from embeddings import files, loading, storage
 from embeddings.cli import console
 from embeddings.cli.console import AsJson, Count, Device, MaybeOutput, Output
 from embeddings.errors import InputError
-from embeddings.messages import Message
+from embeddings.messages import Message, listed
 
 if TYPE_CHECKING:
-    from pandas import DataFrame
-
     from embeddings.texts import TextIndex
+    from embeddings.texts.verdict import Comparison
 
 app = console.group("Comments: compare two, or search and group a file.")
 Source = Annotated[Path, typer.Argument(help="A file of comments, or an index saved by 'texts encode'.")]
@@ -33,20 +31,21 @@ def compare(
     encoder: Encoder = "accurate",
     model: Annotated[str | None, typer.Option(help="Score by the mean of this word model's vectors.")] = None,
     device: Device = "auto",
+    output: MaybeOutput = None,
     as_json: AsJson = False,
 ) -> None:
     """Do two texts say the same, the opposite, or something different?"""
     from embeddings import texts
 
+    console.check_output(output, pairs, model)
     options: dict[str, Any] = {
         "encoder": loading.load(model, "words") if model else encoder,
         "device": device,
         "report": console.progress(),
     }
     if pairs and a is None:
-        sides = (files.read_texts(pairs, column, **reading) for column in "ab")
-        results = texts.compare_pairs(list(zip(*sides, strict=True)), **options)
-    elif a is not None and b is not None and not pairs:
+        results = _compare_rows(pairs, reading, output, options)
+    elif a is not None and b is not None and not pairs and not output:
         results = [texts.compare(a, b, **options)]
         console.note(*results[0].notes)
     else:
@@ -54,9 +53,30 @@ def compare(
     documents = [result.as_dict(console.language()) for result in results]
     lines = (
         f"{result.verdict:9}  confidence {result.confidence:.2f}  score {result.score:.3f}  ({result.encoder})"
+        if result.verdict
+        else console.say(result.notes[0])
         for result in results
     )
     console.answer(as_json, documents if pairs else documents[0], lines)
+
+
+def _compare_rows(
+    pairs: Path, reading: dict[str, Any], output: Path | None, options: dict[str, Any]
+) -> "list[Comparison]":
+    from embeddings.texts import compare_pairs
+
+    opened = files.open_texts(pairs, column="a", **reading)
+    results = compare_pairs(list(zip(opened.texts, opened.texts_of("b"), strict=True)), **options)
+    console.note(*opened.notes)
+    if skipped := [row for row, result in zip(opened.rows, results, strict=True) if not result.verdict]:
+        console.note(Message("texts.pairs_skipped", count=len(skipped), rows=listed(skipped)))
+    if output:
+        added: dict[str, list[Any]] = {
+            "verdict": [result.verdict for result in results],
+            "confidence": [round(result.confidence, 3) if result.verdict else None for result in results],
+        }
+        console.write_rows(files.with_columns(opened.cells, added), opened, output)
+    return results
 
 
 @app.command()
@@ -73,32 +93,29 @@ def tone(
     """Each row's tone (negative, neutral or positive) and its score from -1 to 1. Prints CSV unless -o or --json."""
     from embeddings.texts import tones
 
-    console.keep_input(output, file)
+    console.check_output(output, file)
     opened = files.open_texts(file, column=column, **reading)
     console.note(*opened.notes)
     found = tones.tone(opened.texts, encoder=encoder, device=device, report=console.progress())
     if as_json:
         console.answer(True, [vars(each) for each in found], ())
     if output or not as_json:
-        files.write_table(files.with_columns(opened.cells, tones.tone_columns(found)), output or sys.stdout)
+        console.write_rows(files.with_columns(opened.cells, tones.tone_columns(found)), opened, output)
 
 
 def _open(
     source: Path, column: str | None, encoder: str, reading: dict[str, Any], device: str = "auto"
-) -> "tuple[TextIndex, DataFrame | None]":
+) -> "tuple[TextIndex, files.TextReading | None]":
     from embeddings.texts import TextIndex
 
-    if source.is_dir() or source.suffix.lower() == ".zip":
-        index, cells = loading.load(source, "texts"), None
+    if source.is_dir() or storage.is_model(source):
+        index, opened = loading.load(source, "texts"), None
     else:
         opened = files.open_texts(source, column=column, **reading)
         console.note(*opened.notes)
-        index, cells = (
-            TextIndex(encoder=encoder, device=device).fit(opened.texts, report=console.progress()),
-            opened.cells,
-        )
+        index = TextIndex(encoder=encoder, device=device).fit(opened, report=console.progress())
     console.note(*index.notes_)
-    return index, cells
+    return index, opened
 
 
 @app.command()
@@ -114,7 +131,12 @@ def encode(
 ) -> None:
     """Encode a file once and save it, to search and group later."""
     console.train_and_save(
-        lambda: _open(file, column, encoder, reading, device)[0], output, as_json, notes=lambda _: []
+        lambda: _open(file, column, encoder, reading, device)[0],
+        output,
+        as_json,
+        kind="texts",
+        inputs=[file],
+        notes=lambda _: [],
     )
 
 
@@ -146,12 +168,11 @@ def group(
     as_json: AsJson = False,
 ) -> None:
     """Named groups of comments. With -o, also the file's rows with their group."""
-    console.keep_input(output, file)
-    index, cells = _open(file, column, encoder, reading)
+    console.check_output(output, file)
+    index, opened = _open(file, column, encoder, reading)
     found = index.group(groups)
     if output:
-        files.write_table(index.with_results(cells, groups=found), output)
-        console.note(Message("core.saved", path=output))
+        console.write_rows(index.with_results(opened.cells if opened else None, groups=found), opened, output)
     lines = (
         f"{len(group.rows):6}  {group.name}\n        {' '.join(group.examples[0].split())[:100]}" for group in found
     )
@@ -186,11 +207,15 @@ def suggest(
     as_json: AsJson = False,
 ) -> None:
     """Suggest a category for the rows that have none. Prints CSV unless -o or --json is given."""
-    console.keep_input(output, file)
-    categories = files.read_texts(file, category, **reading)
-    index, cells = _open(file, column, encoder, reading)
+    console.check_output(output, file)
+    from embeddings.texts import TextIndex
+
+    opened = files.open_texts(file, column=column, **reading)
+    categories = opened.texts_of(category)
+    console.note(*opened.notes)
+    index = TextIndex(encoder=encoder).fit(opened, report=console.progress())
     found = index.suggest(categories)
-    console.note(found.note)
+    console.note(*index.notes_, found.note)
     if as_json:
         console.answer(
             True,
@@ -198,4 +223,4 @@ def suggest(
             (),
         )
     if output or not as_json:
-        files.write_table(index.with_results(cells, suggestions=found), output or sys.stdout)
+        console.write_rows(index.with_results(opened.cells, suggestions=found), opened, output)

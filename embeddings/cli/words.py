@@ -53,6 +53,8 @@ def train(
         lambda: train_on_files(files, column or (), reading=reading, report=console.progress(), **settings),
         output,
         as_json,
+        kind="words",
+        inputs=[*files, start_from],
     )
 
 
@@ -104,7 +106,7 @@ def axis(left: str, right: str, words: list[str], model: Model = None, as_json: 
 @app.command("import")
 def import_vectors(file: Path, output: Output, as_json: AsJson = False) -> None:
     """Make a model from word2vec, GloVe or fastText text vectors."""
-    console.train_and_save(lambda: WordModel.from_file(file), output, as_json)
+    console.train_and_save(lambda: WordModel.from_file(file), output, as_json, kind="words", inputs=[file])
 
 
 def spread_options(arguments: list[str]) -> list[str]:

@@ -10,16 +10,16 @@ if TYPE_CHECKING:
     from embeddings.files.catalogues import PictureReading as PictureReading
     from embeddings.files.catalogues import open_labelled_pictures as open_labelled_pictures
     from embeddings.files.catalogues import read_labelled_pictures as read_labelled_pictures
-    from embeddings.files.dates import parse_dates as parse_dates
+    from embeddings.files.decoding import stream_text as stream_text
     from embeddings.files.exports import with_columns as with_columns
     from embeddings.files.exports import write_table as write_table
     from embeddings.files.grids import read_grid as read_grid
+    from embeddings.files.kinds import is_table as is_table
     from embeddings.files.names import find_column as find_column
-    from embeddings.files.numbers import parse_numbers as parse_numbers
+    from embeddings.files.parsers import parse_dates as parse_dates
+    from embeddings.files.parsers import parse_numbers as parse_numbers
     from embeddings.files.pictures import PictureFile as PictureFile
     from embeddings.files.pictures import read_picture as read_picture
-    from embeddings.files.sources import is_table as is_table
-    from embeddings.files.sources import stream_text as stream_text
     from embeddings.files.tables import Reading as Reading
     from embeddings.files.tables import open_table as open_table
     from embeddings.files.tables import read_table as read_table
@@ -31,13 +31,13 @@ if TYPE_CHECKING:
 
 _NAMES = {
     "catalogues": ("PictureReading", "open_labelled_pictures", "read_labelled_pictures"),
-    "dates": ("parse_dates",),
+    "decoding": ("stream_text",),
     "exports": ("with_columns", "write_table"),
     "grids": ("read_grid",),
+    "kinds": ("is_table",),
     "names": ("find_column",),
-    "numbers": ("parse_numbers",),
+    "parsers": ("parse_dates", "parse_numbers"),
     "pictures": ("PictureFile", "read_picture"),
-    "sources": ("is_table", "stream_text"),
     "tables": ("Reading", "open_table", "read_table"),
     "texts": ("TextReading", "open_texts", "read_texts"),
     "vectors": ("read_vectors", "write_vectors"),

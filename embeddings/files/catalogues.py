@@ -8,9 +8,8 @@ from pathlib import Path
 
 from embeddings.errors import InputError
 from embeddings.files import limits
-from embeddings.files.archives import member_name, open_zip
 from embeddings.files.pictures import SUFFIXES, PictureFile
-from embeddings.files.sources import AnyPath, checked_file
+from embeddings.files.sources import AnyPath, checked_file, is_hidden, open_zip
 from embeddings.messages import Message, listed
 
 
@@ -27,7 +26,7 @@ def open_labelled_pictures(folder_or_zip: AnyPath) -> PictureReading:
     path = Path(folder_or_zip)
     found, skipped = [], []
     for file in _in_folder(path) if path.is_dir() else _in_zip(checked_file(path)):
-        if _is_picture(file.name):
+        if file.name.lower().endswith(SUFFIXES) and not is_hidden(file.name):
             found.append(file)
             limits.check("pictures", len(found))
         else:
@@ -74,19 +73,11 @@ def _in_folder(root: Path) -> Iterator[PictureFile]:
 
 
 def _in_zip(file: Path) -> Iterator[PictureFile]:
-    archive = open_zip(file)  # closes when the last of its pictures is let go
-    for member in archive.infolist():
-        name = member_name(member)
-        if not name.endswith("/"):
-            yield PictureFile(_tidy(name), member, archive)
+    archive, members = open_zip(file)  # closes when the last of its pictures is let go
+    return (PictureFile(_tidy(name), member, archive) for name, member in members.items())
 
 
 def _tidy(name: str) -> str:
     """macOS stores "á" as two characters, which would make two products of one."""
     name = unicodedata.normalize("NFC", name.encode(errors="replace").decode())
     return "/".join(part for part in name.split("/") if part.strip() not in ("", ".", ".."))
-
-
-def _is_picture(name: str) -> bool:
-    hidden = any(part.startswith(".") or part in ("__MACOSX", "@eaDir") for part in name.split("/"))
-    return name.lower().endswith(SUFFIXES) and not hidden

@@ -5,9 +5,6 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from embeddings.errors import InputError
-from embeddings.files.numbers import distinct_texts, only
-
 MONTH_NAMES = (
     "enero ene january jan",
     "febrero feb february",
@@ -34,52 +31,32 @@ DATE = rf"^{WEEKDAY}(?P<a>\d{{1,4}}|[a-z]{{3,10}}){GAP}(?P<b>\d\d?|[a-z]{{3,10}}
 NOT_A_DATE = r"\d\.\d\d?\.\d\d|\d\d\.\d\.\d\d|\d+[ ,][\d ,]+"
 # Two-digit years from here on are in the 1900s, as in strptime.
 CENTURY_PIVOT = 69
+# Excel counts days from here.
+SERIAL_ZERO, SERIALS = np.datetime64("1899-12-30", "us"), (7306, 73050)  # 1920 to 2099
 
 
 class Dates:
     """Distinct texts, and what each would mean with the day first and with the month first."""
 
-    def __init__(self, texts: pd.Series) -> None:
-        self.texts = texts
-        self.day_first, self.month_first = _both_readings(texts)
-        self.as_dmy, self.as_mdy = ~np.isnat(self.day_first), ~np.isnat(self.month_first)
-        self.valid = self.as_dmy | self.as_mdy
-        self.unsure = self.as_dmy & self.as_mdy & (self.day_first != self.month_first)
+    WAYS = ("dmy", "mdy")
 
-    def evidence(self) -> set[str]:
-        """The orders that some value proves: 13/01/2024 does, and 12/01/2024 does not."""
-        proofs = {"dmy": self.as_dmy & ~self.as_mdy, "mdy": self.as_mdy & ~self.as_dmy}
-        return {order for order, proven in proofs.items() if proven.any()}
+    def __init__(self, texts: pd.Series) -> None:
+        self.readings = _both_readings(texts)
+        self.fits = [~np.isnat(reading) for reading in self.readings]
+        self.valid = self.fits[0] | self.fits[1]
+        self.unsure = self.fits[0] & self.fits[1] & (self.readings[0] != self.readings[1])
 
     def values(self, order: str | None) -> np.ndarray:
         """Datetimes, or NaT. `order` settles only the values that can be read both ways."""
-        if order is None and self.unsure.any():
-            example = self.texts[self.unsure].iloc[0]
-            raise InputError("files.date_ambiguous", column=self.texts.name or "?", value=example)
-        month_first = self.as_mdy if order == "mdy" else ~self.as_dmy
-        return np.where(month_first, self.month_first, self.day_first)
+        return np.where(self.fits[1] if order == "mdy" else ~self.fits[0], *self.readings[::-1])
 
 
-def parse_dates(series: pd.Series, *, date_order: str | None = None, usual: str | None = None) -> pd.Series:
-    """Datetimes, with NaT for whatever is not a date. Clock times stay as written, without their zone.
-
-    01/02/2024 is refused unless `date_order`, another value or else `usual` settles it.
-
-    >>> str(parse_dates(pd.Series(["15 de marzo de 2024"]))[0].date())
-    '2024-03-15'
-    """
-    check_date_order(date_order)
-    if pd.api.types.is_datetime64_any_dtype(series):
-        return series.dt.tz_localize(None).astype("datetime64[us]")
-    positions, texts = distinct_texts(series)
-    dates = Dates(texts)
-    values = dates.values(date_order or only(dates.evidence()) or usual)
-    return pd.Series(values[positions], index=series.index, name=series.name)
-
-
-def check_date_order(order: str | None) -> None:
-    if order not in (None, "dmy", "mdy"):
-        raise InputError("files.bad_date_order", value=order)
+def from_numbers(numbers: np.ndarray, *, serials: bool) -> np.ndarray:
+    """Dates written as 20240315, as accounting systems export them, or as Excel's 45366; NaT for all else."""
+    compact = np.where((numbers > 19e6) & (numbers < 21e6) & (numbers == numbers.round()), numbers, 0)
+    is_serial = serials & (numbers >= SERIALS[0]) & (numbers <= SERIALS[1])
+    seconds = np.where(is_serial, numbers * 86400, 0).round().astype("int64").astype("timedelta64[s]")
+    return np.where(is_serial, SERIAL_ZERO + seconds, _days(compact // 10_000, compact // 100 % 100, compact % 100))
 
 
 def _both_readings(texts: pd.Series) -> tuple[np.ndarray, np.ndarray]:

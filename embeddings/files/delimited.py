@@ -3,7 +3,6 @@
 import csv
 import re
 from itertools import zip_longest
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -20,8 +19,7 @@ from embeddings.files.separators import (
     sample_rows,
     usual_width,
 )
-from embeddings.files.sheets import Sheet, check_size
-from embeddings.files.sources import read_text
+from embeddings.files.sheets import Dialect, Sheet, check_size
 from embeddings.messages import Message
 
 QUOTED = r'"(?:[^"]++|"")*+"'
@@ -29,22 +27,19 @@ QUOTED = r'"(?:[^"]++|"")*+"'
 BLOCK_BYTES = 4_000_000
 
 
-def read_delimited(file: Path, separator: str | None) -> Sheet:
-    text, encoding = read_text(file)
-    if re.match(r'\s*(?:<(?:!doctype|html|\?xml|table)|%PDF-|\[?\s*\{\s*")', text[:200], re.IGNORECASE):
-        raise InputError("files.not_table", name=file.name)
+def read_delimited(text: str, name: str, separator: str | None, notes: list[Message]) -> Sheet:
     if not re.search(r"[^\s,;]", text):
-        raise InputError("files.empty", name=file.name)
+        raise InputError("files.empty", name=name)
     if text.startswith("```"):  # copied from a chat or a README
         text = re.sub(r"(?m)^```\w*$", "", text)
     separator = named_separator(separator) if separator else find_separator(text)
-    notes = [Message("files.note_encoding", encoding=encoding), _separator_note(separator)]
-    text = _mend_quotes(text, separator)
     try:
-        cells = _split(text, separator)
+        grid = _split(_mend_quotes(text, separator), separator)
     except (pa.ArrowInvalid, csv.Error) as error:
-        raise InputError("files.row_too_long", name=file.name) from error
-    return Sheet(cells, notes, separator=separator)
+        raise InputError("files.row_too_long", name=name) from error
+    if text.lstrip('"').startswith("sep="):  # a hint that Excel does not show
+        grid = grid[1:].set_axis(grid.index[1:] - 1)
+    return Sheet(grid, Dialect(is_file=True, separator=separator), [*notes, _separator_note(separator)])
 
 
 def _separator_note(separator: str) -> Message:

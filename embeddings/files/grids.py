@@ -6,8 +6,10 @@ import numpy as np
 import pandas as pd
 
 from embeddings.errors import InputError
+from embeddings.files.decoding import read_text
 from embeddings.files.numbers import Numbers, only
-from embeddings.files.sources import AnyPath, checked_file, read_text
+from embeddings.files.parsers import proven
+from embeddings.files.sources import AnyPath, unpacked
 
 SIDE = 6
 SHAPES = ((SIDE, SIDE), (1, SIDE * SIDE), (SIDE * SIDE, 1))
@@ -18,8 +20,8 @@ SPLITTERS = (r"[;\t|]", r",?\s+", r",")
 
 def read_grid(path: AnyPath) -> np.ndarray:
     """A (6, 6) float array from six rows, one row or one column, with or without a header or index."""
-    file = checked_file(path)
-    text, _ = read_text(file)
+    with unpacked(path) as (file, *_):
+        text, _ = read_text(file)
     if len(text) > MOST_CHARS:
         raise InputError("files.grid_too_long", name=file.name)
     # Brackets come from a printed array or list.
@@ -43,7 +45,7 @@ def _number_rows(rows: list[list[str]]) -> list[list[float]]:
     numbers = Numbers(pd.Series([cell for row in rows for cell in row], dtype="str"))
     # No pixel is in the thousands, so 0,125 and 1,000 both have a decimal mark.
     has_comma = numbers.digits[numbers.unsure].str.contains(",").any()
-    values = iter(numbers.values(only(numbers.evidence()) or ("," if has_comma else ".")))
+    values = iter(numbers.values(only(proven(numbers)) or ("," if has_comma else ".")))
     result = []
     for row in rows:
         found = np.array([value for cell, value in zip(row, values, strict=False) if cell])

@@ -3,10 +3,13 @@
 import re
 from collections import Counter
 
+from embeddings.files.cells import MISSING, MISSING_AMONG_NUMBERS
+
 Rows = dict[int, list[str]]  # the rows that hold anything, stripped, by their number in the sheet
 
 NO_HEADER = 0
 VALUE = re.compile(r"(?:S/\.?|[$€£])? ?[-+]?\d[\d.,:/ T-]*[%€]?")  # a number or a date
+PERIOD = re.compile(r"(?:19|20)\d\d(?:[-/]\d\d){0,2}")
 UNIT = re.compile(r"[(\[]\D.*[)\]]|-|%|S/\.?|[$€£]|USD|PEN|EUR|soles|años|years|[kmc]?[gml][23²³]?|°[CF]")
 # The UCI Adult files come without a header.
 ADULT_COLUMNS = (
@@ -49,7 +52,7 @@ def holds_values(row: list[str], below: list[list[str]]) -> bool:
     if not cells or not all(map(VALUE.fullmatch, cells)):
         return False
     # Years, months and 0, 1, 2... do name columns.
-    periods = all(re.fullmatch(r"(?:19|20)\d\d(?:[-/]\d\d){0,2}", cell) for cell in cells)
+    periods = all(map(PERIOD.fullmatch, cells))
     if periods:
         return any(len(cells[0]) == len(other[row.index(cells[0])]) for other in below) and len(cells) == 1
     return len(cells) == 1 or cells not in ([str(n + start) for n in range(len(cells))] for start in (0, 1))
@@ -62,6 +65,32 @@ def starts_with_units(body: list[list[str]]) -> bool:
     return bool(cells) and above_values and all(UNIT.fullmatch(cell) for cell in cells.values())
 
 
+def is_second_header(header: list[str], body: list[list[str]]) -> bool:
+    """Whether the first row goes on naming the columns, as "soles" and "unidades" do under "Ventas"."""
+    if len(body) < 3 or not filled(header):
+        return False
+    row, values = body[0], _value_columns(body[1:])
+    names = [row[position] for position in values if row[position] != header[position] and row[position]]
+    if not names or not (all(map(_is_name, names)) or all(map(PERIOD.fullmatch, names))):
+        return False
+    # Some name of the header has to stand for two columns, or for two rows.
+    first = next(position for position, cell in enumerate(header) if cell)
+    across = any(row[position] and not header[position] for position in range(first, len(row)))
+    down = any(above and cell in ("", above) for above, cell in zip(header, row, strict=True))
+    if all(map(_is_name, names)):
+        return across or (len(set(names)) > 1 and (down or len(names) == len(values)))
+    return across and down
+
+
+def joined(upper: list[str], lower: list[str]) -> list[str]:
+    """Two rows of names as one: "Ventas soles", "Ventas unidades"."""
+    names, band = [], ""
+    for above, below in zip(upper, lower, strict=True):
+        band = above or (band if below else "")
+        names.append(" ".join(dict.fromkeys(filter(None, (band, below)))))
+    return names
+
+
 def is_adult(row: list[str]) -> bool:
     return filled(row) == len(ADULT_COLUMNS) and row[0].isdigit() and row[14].rstrip(".") in ("<=50K", ">50K")
 
@@ -69,9 +98,11 @@ def is_adult(row: list[str]) -> bool:
 def _heads(row: list[str], below: list[list[str]], usual: int) -> bool:
     """Whether a row has a name above every column of numbers or dates."""
     names = [row[position] for position in _value_columns(below)]
-    is_name = re.compile(r"(?!(?:na|n/[ad]|null|nan|none)$)[^\W\d].*", re.IGNORECASE | re.DOTALL)
-    named = all(is_name.fullmatch(name) and not VALUE.fullmatch(name) for name in names)
-    return bool(names) and named and filled(row) >= usual
+    return bool(names) and all(map(_is_name, names)) and filled(row) >= usual
+
+
+def _is_name(cell: str) -> bool:
+    return cell[:1].isalpha() and cell.lower() not in MISSING + MISSING_AMONG_NUMBERS and not VALUE.fullmatch(cell)
 
 
 def _value_columns(rows: list[list[str]]) -> list[int]:

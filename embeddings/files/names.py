@@ -5,12 +5,26 @@ import unicodedata
 from collections.abc import Iterable
 
 from embeddings.errors import InputError
+from embeddings.folding import fold
 from embeddings.messages import listed
+
+CODE_NAMES = {
+    *("id", "cod", "code", "codigo", "sku", "zip", "zipcode", "postal"),
+    *("ubigeo", "ruc", "dni", "rut", "cuit", "nit", "ean", "uuid"),
+}
+TEXT_NAME = re.compile(
+    "text|coment|comment|review|resena|opinion|queja|reclam|complaint|mensaje|message|feedback|observaci|sugerenc"
+)
 
 
 def simplified(name: object) -> str:
     """A name without case, accents or spacing: "Año de alta" and "ano_de_alta" agree."""
     return re.sub(r"[\u0300-\u036f\s_-]", "", unicodedata.normalize("NFKD", str(name)).casefold())
+
+
+def name_words(name: object) -> set[str]:
+    """{"fecha", "alta"} for fechaAlta, FECHA_ALTA or "Fecha alta"."""
+    return set(fold(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", str(name))).split())
 
 
 def find_column(columns: Iterable[str], name: str) -> str:

@@ -3,10 +3,10 @@
 The patterns run in Arrow, on a column's distinct values.
 """
 
+import re
+
 import numpy as np
 import pandas as pd
-
-from embeddings.errors import InputError
 
 CURRENCY = (
     r"(?:[A-Z]{0,3}\$|U\$[SD]|[Ss]/\.?|Bs\.?|[€£¥₡₲₹]|[Ss]oles|[Ee]uros?|[Pp]esos"
@@ -17,78 +17,67 @@ WITH_POINT = r"-?(?:(?:\d+|[1-9]\d{0,2}(?:,\d{3})+|[1-9]\d?(?:,\d\d)+,\d{3})(?:\
 WITH_COMMA = r"-?(?:(?:\d+|[1-9]\d{0,2}(?:\.\d{3})+)(?:,\d+)?|,\d+)(?:[eE][-+]?\d+)?"
 # Postal codes and card numbers, which would lose digits as floats.
 CODE = r"0\d+|-?\d{16,}"
-EXACT_INTEGERS = 2**53
+# Each unit in grams, millilitres or metres, so that "500 g" is read rightly among kilos.
+MEASURES: tuple[dict[str, float], ...] = (
+    {"mg": 1e-3, "g": 1, "gr": 1, "kg": 1e3, "kilo": 1e3, "t": 1e6, "tn": 1e6, "ton": 1e6, "lb": 453.59237},
+    {"ml": 1, "cc": 1, "l": 1e3, "lt": 1e3, "litro": 1e3},
+    {"mm": 1e-3, "cm": 1e-2, "m": 1, "km": 1e3},
+    {"min": 1, "h": 60, "hr": 60},
+    *({unit: 1} for unit in ("m2", "m²", "m3", "m³", "ha", "kwh", "kw", "mb", "gb", "°", "°c", "°f", "und")),
+)
+SUFFIX = r"^.*?\d ?((?:[A-Za-zÀ-ÿ]{1,12}[23²³]?|°[CF]?)\.?)$"
 
 
 class Numbers:
-    """Distinct texts, and what each would mean under either decimal mark."""
+    """Distinct texts, and what each would mean under either decimal mark, in `unit`. 100% is worth `whole`."""
 
-    def __init__(self, texts: pd.Series) -> None:
-        self.texts = texts
+    WAYS = (".", ",")
+
+    def __init__(self, texts: pd.Series, unit: str = "", whole: float = 1) -> None:
+        self.is_percent = texts.str.contains("%").to_numpy(bool)
+        self.divisors = np.where(self.is_percent, 100 / whole, 1.0)
+        if unit not in ("", "%"):
+            found = suffixes(texts)
+            divisors = found.map({suffix: in_unit(unit, suffix) for suffix in found.unique()}).to_numpy(float)
+            texts = texts.mask(divisors > 0, texts.str.replace(r" ?[^\d ]+[23]?\.?$", "", regex=True))
+            self.divisors *= np.where(divisors > 0, divisors, 1)
         self.digits = _digits(texts)
-        self.with_point = self.digits.str.fullmatch(WITH_POINT).to_numpy(bool)
-        self.with_comma = self.digits.str.fullmatch(WITH_COMMA).to_numpy(bool)
-        self.valid = self.with_point | self.with_comma
-        self.unsure = self.with_point & self.with_comma
+        self.fits = [self.digits.str.fullmatch(form).to_numpy(bool) for form in (WITH_POINT, WITH_COMMA)]
+        self.valid, self.unsure = self.fits[0] | self.fits[1], self.fits[0] & self.fits[1]
         self.unsure[self.unsure] = self.digits[self.unsure].str.contains("[.,]").to_numpy(bool)
-
-    def evidence(self) -> set[str]:
-        """The decimal marks that some value proves: 1,5 does, and 1,500 does not."""
-        proofs = {".": self.with_point & ~self.with_comma, ",": self.with_comma & ~self.with_point}
-        return {mark for mark, proven in proofs.items() if proven.any()}
 
     def values(self, decimal: str | None) -> np.ndarray:
         """Floats, or NaN. `decimal` settles only the values that can be read both ways."""
-        if decimal is None and self.unsure.any():
-            example = self.texts[self.unsure].iloc[0]
-            raise InputError("files.decimal_ambiguous", column=self.texts.name or "?", value=example)
-        comma = (self.with_comma & ~self.with_point) | (self.unsure & (decimal == ","))
+        comma = (self.fits[1] & ~self.fits[0]) | (self.unsure & (decimal == ","))
         point = self.valid & ~comma
-        values = np.full(len(self.texts), np.nan)
+        values = np.full(len(self.digits), np.nan)
         values[point] = _floats(self.digits[point].str.replace(",", ""))
         values[comma] = _floats(self.digits[comma].str.replace(".", "").str.replace(",", "."))
+        # Rounded, so that 0.7% is the very float that a spreadsheet holds, and not its neighbour.
+        scaled = self.divisors != 1
+        values[scaled] = [float(f"{value:.15g}") for value in values[scaled] / self.divisors[scaled]]
         return np.where(np.isfinite(values), values, np.nan)
 
 
-def parse_numbers(series: pd.Series, *, decimal: str | None = None, usual: str | None = None) -> pd.Series:
-    """Floats, with NaN for whatever is not a number. "12%" is 12.
-
-    When neither `decimal`, another value nor `usual` settles it, 1.234 is a plain decimal and 1,234 is refused.
-
-    >>> parse_numbers(pd.Series(["S/ 1,250.50", "12%", "soon"])).tolist()
-    [1250.5, 12.0, nan]
-    """
-    check_decimal(decimal)
-    if pd.api.types.is_numeric_dtype(series):
-        return series.astype("float64")
-    if series.dtype == object:
-        # A float among typed values is already a number, whatever mark the others use.
-        stored = series.map(lambda value: isinstance(value, float)).astype(bool) & series.notna()
-        if stored.any():
-            typed = parse_numbers(series.mask(stored), decimal=decimal, usual=usual)
-            return typed.mask(stored, series.where(stored).astype("float64").to_numpy())
-    positions, texts = distinct_texts(series)
-    numbers = Numbers(texts)
-    decimal = decimal or only(numbers.evidence()) or usual
-    if decimal is None and not numbers.digits[numbers.unsure].str.contains(",").any():
-        decimal = "."
-    return pd.Series(numbers.values(decimal)[positions], index=series.index, name=series.name)
+def suffixes(texts: pd.Series) -> pd.Series:
+    """The word after each number, such as "kg", unless it is a currency."""
+    found = texts.str.replace(SUFFIX, r"\1", regex=True)
+    return found.where(texts.str.fullmatch(SUFFIX) & ~found.str.fullmatch(CURRENCY), "")
 
 
-def distinct_texts(series: pd.Series) -> tuple[np.ndarray, pd.Series]:
-    """Each cell's position among the distinct cells, and those cells stripped; "" for a missing one."""
-    positions, texts = pd.factorize(series.astype("str").fillna(""))
-    return positions, pd.Series(texts, name=series.name, dtype="str").str.strip()
+def in_unit(unit: str, other: str) -> float:
+    """How many of `other` make one `unit`; 0 if they measure different things."""
+    unit, other = _singular(unit), _singular(other)
+    family = next((family for family in MEASURES if unit in family), {unit: 1})
+    return family[unit] / family[other] if other in family else 0
 
 
-def whole_if_possible(values: np.ndarray) -> np.ndarray:
-    whole = (np.abs(values) < EXACT_INTEGERS).all() and (values == np.round(values)).all()
-    return values.astype("int64") if whole else values
+def is_measure(unit: str) -> bool:
+    return any(_singular(unit) in family for family in MEASURES)
 
 
-def check_decimal(decimal: str | None) -> None:
-    if decimal not in (None, ".", ","):
-        raise InputError("files.bad_decimal", value=decimal)
+def _singular(unit: str) -> str:
+    return re.sub(r"(?<=\w\w)(?:es|e|s)?\.?$|\.$", "", unit.lower())
 
 
 def only(choices: set[str]) -> str | None:

@@ -9,27 +9,27 @@ import pyarrow.parquet as pq
 
 from embeddings.errors import InputError
 from embeddings.files import limits
-from embeddings.files.names import column_names
-from embeddings.files.sheets import Sheet, check_size
+from embeddings.files.sheets import Sheet, check_size, named_sheet
 
 
 def read_parquet(file: Path) -> Sheet:
     try:
         table = _read_within_limits(file)
-        names = column_names(table.column_names)
-        cells, stored = {}, {}
-        for name, column in zip(names, table.columns, strict=True):
-            if pa.types.is_timestamp(column.type) or pa.types.is_boolean(column.type):
-                cells[name] = column.to_pandas().astype("str")  # as pandas would write them to a CSV
-            else:
-                cells[name] = column.cast(pa.large_string()).to_pandas()
-            if any(is_a(column.type) for is_a in (pa.types.is_floating, pa.types.is_decimal)):
-                stored[name] = cells[name].astype("float64[pyarrow]").astype("float64")
+        columns = [_as_cells(column) for column in table.columns]
     except (pa.ArrowException, OSError, UnicodeError) as error:
         raise InputError("files.damaged", name=file.name) from error
-    if not table.num_rows or not names:
-        raise InputError("files.no_rows", name=file.name)
-    return Sheet(pd.DataFrame(cells).fillna(""), [], pd.DataFrame(stored))
+    return named_sheet(pd.DataFrame(dict(enumerate(columns))).set_axis(table.column_names, axis=1), [])
+
+
+def _as_cells(column: pa.ChunkedArray) -> pd.Series:
+    if pa.types.is_timestamp(column.type) or pa.types.is_boolean(column.type):
+        return column.to_pandas()
+    if pa.types.is_integer(column.type):
+        return column.to_pandas(integer_object_nulls=True)
+    # Through text, so that a float32's 0.1 stays 0.1.
+    texts = column.cast(pa.large_string())
+    is_number = pa.types.is_floating(column.type) or pa.types.is_decimal(column.type)
+    return (texts.cast(pa.float64()) if is_number else texts).to_pandas()
 
 
 def _read_within_limits(file: Path) -> pa.Table:

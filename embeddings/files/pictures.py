@@ -11,8 +11,7 @@ from PIL import ExifTags, Image
 
 from embeddings.errors import InputError
 from embeddings.files import limits
-from embeddings.files.archives import ZIP_ERRORS
-from embeddings.files.sources import AnyPath, checked_file
+from embeddings.files.sources import ZIP_ERRORS, AnyPath, checked_file
 
 # Pillow knows many more, some of which it reads by running other programs.
 FORMATS = ("JPEG", "PNG", "WEBP", "HEIF", "AVIF", "GIF", "BMP", "TIFF", "PPM")

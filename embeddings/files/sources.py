@@ -1,13 +1,16 @@
-"""From a path to bytes and text: suffixes, decompression, size limits and decoding."""
+"""From a path to bytes: archives, compression and size limits."""
 
-import codecs
 import gzip
-import io
 import lzma
 import os
+import shutil
+import tempfile
+import zipfile
 import zlib
 from collections.abc import Iterator
-from pathlib import Path
+from contextlib import contextmanager
+from pathlib import Path, PurePosixPath
+from typing import IO
 
 from embeddings.errors import InputError
 from embeddings.files import limits
@@ -15,21 +18,20 @@ from embeddings.files import limits
 AnyPath = str | os.PathLike[str]
 
 BLOCK_BYTES = 2_000_000
-WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
-PARQUET = (".parquet", ".pq")
-ADULT_FILES = ("adult.data", "adult.test")
-ENCODINGS = {"ascii": "UTF-8", "utf_8": "UTF-8", "utf_16": "UTF-16", "cp1252": "Windows-1252"}
+TABLES = (
+    *(".csv", ".tsv", ".tab", ".xlsx", ".xlsm", ".xls", ".ods", ".parquet", ".pq"),
+    *(".json", ".jsonl", ".ndjson", ".html", ".htm", "adult.data", "adult.test"),
+)
+# Their suffixes and their first bytes.
+DOCUMENTS = {"RTF": ((".rtf",), (b"{\\rtf",)), "PDF": ((".pdf",), (b"%PDF-",)), "Word": ((".doc", ".docx", ".odt"), ())}
+# What zipfile raises for a damaged archive, or for one packed in a way that it does not know.
+ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, OSError, RuntimeError, ValueError)
+ENCRYPTED, UTF8_NAMES = 0x1, 0x800  # bits of a zip member's flags
 
 
 def inner_name(path: AnyPath) -> str:
     """The lower-case name without its compression: "sales.csv" for Sales.CSV.gz."""
     return Path(path).name.lower().removesuffix(".gz").removesuffix(".xz")
-
-
-def is_table(path: AnyPath) -> bool:
-    """Whether the name is a table's. A .txt is not, though `open_table` will read one."""
-    name = inner_name(path)
-    return name.endswith((".csv", ".tsv", ".tab", *WORKBOOKS, *PARQUET)) or name in ADULT_FILES
 
 
 def checked_file(path: AnyPath) -> Path:
@@ -38,117 +40,93 @@ def checked_file(path: AnyPath) -> Path:
     if os.path.isdir(file):  # noqa: PTH112 - unlike Path's, this never raises on an odd name
         raise InputError("files.is_folder", name=file.name)
     if not os.access(file, os.F_OK):
-        raise InputError("files.not_found", name=file.name)
+        raise InputError("files.not_found", name=file.name[:100])
     if not os.access(file, os.R_OK):
         raise InputError("files.no_permission", name=file.name)
     limits.check("upload_bytes", file.stat().st_size)
     return file
 
 
-def byte_blocks(file: Path, limit: str) -> Iterator[bytes]:
+def first_bytes(file: Path) -> bytes:
+    with file.open("rb") as stream:
+        return stream.read(6)
+
+
+def byte_blocks(file: Path, limit: str = "decompressed_bytes") -> Iterator[bytes]:
     """The decompressed content, refused as soon as it passes the named limit."""
-    total = 0
+    # By content, because browsers unpack a download and leave its name as it was.
+    start, total = first_bytes(file), 0
+    opener = gzip.open if start.startswith(b"\x1f\x8b") else lzma.open if start == b"\xfd7zXZ\0" else open
     try:
-        with file.open("rb") as raw:
-            # By content, because browsers unpack a download and leave its name as it was.
-            start = raw.peek(6)
-            stream: io.BufferedIOBase = raw
-            if start.startswith(b"\x1f\x8b"):
-                stream = gzip.GzipFile(fileobj=raw)
-            elif start.startswith(b"\xfd7zXZ\0"):
-                stream = lzma.LZMAFile(raw)  # noqa: SIM115 - it holds nothing open but `raw`
-            else:
-                limits.check(limit, file.stat().st_size)
+        with opener(file, "rb") as stream:
             while block := stream.read(BLOCK_BYTES):
-                total += len(block)
-                limits.check(limit, total)
+                limits.check(limit, total := total + len(block))
                 yield block
     except (OSError, EOFError, lzma.LZMAError, zlib.error) as error:
         raise InputError("files.damaged", name=file.name) from error
 
 
-def read_text(path: AnyPath) -> tuple[str, str]:
-    """A whole file's text with "\\n" line endings, and the name of its encoding."""
-    file = checked_file(path)
-    if file.is_file():  # a pipe can be read only once
-        _measure(file)
-    data = b"".join(byte_blocks(file, "table_bytes"))
-    encoding = _encoding(data, file.name)
-    text = data.decode(encoding).removeprefix("\ufeff").removesuffix("\x1a")
-    if "\0" in text:
-        raise InputError("files.not_text", name=file.name)
-    if "\r" in text:
-        # "\r\r\n" is what Python's csv module writes on Windows unless told otherwise.
-        text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
-    if not text or text.isspace():
-        raise InputError("files.empty", name=file.name)
-    return text, ENCODINGS[encoding]
+def encoding_of(sample: bytes, legacy: str = "cp1252") -> str:
+    import chardet
+
+    # Spaces follow a whole text, or an accent at its end would pass for a UTF-8 character cut in half.
+    sample += b"  " * (len(sample) != BLOCK_BYTES)
+    allowed = ["utf-8", "utf-8-sig", "utf-16", legacy]
+    found = chardet.detect(sample, max_bytes=len(sample), include_encodings=allowed, no_match_encoding="utf-8")
+    return found["encoding"] or "utf-8"
 
 
-def stream_text(path: AnyPath) -> Iterator[str]:
-    """A plain, .gz or .xz text of any size, as blocks of about 2 MB of whole lines ending in "\\n".
-
-    A line longer than a block is broken at a space, so that memory stays level.
-    """
-    for block in text_blocks(path):
-        yield block if block.endswith("\n") else block + "\n"
-
-
-def text_blocks(path: AnyPath) -> Iterator[str]:
-    """Blocks that join up to the whole text, each cut after a line or else after a word."""
-    rest = ""
-    for text in _decoded_blocks(checked_file(path)):
-        text = rest + text
-        cut = text.rfind("\n") + 1
-        if not cut and len(text) > BLOCK_BYTES:
-            cut = text.rfind(" ") + 1 or len(text)
-        if cut:
-            yield text[:cut]
-        rest = text[cut:]
-    if rest:
-        yield rest
-
-
-def _measure(file: Path) -> None:
-    """A first pass that keeps nothing, so that a bomb is refused before it takes any memory."""
-    for _ in byte_blocks(file, "table_bytes"):
-        pass
-
-
-def _decoded_blocks(file: Path) -> Iterator[str]:
-    newlines = io.IncrementalNewlineDecoder(None, translate=True)
-    decoder = None
+def open_zip(file: Path) -> tuple[zipfile.ZipFile, dict[str, zipfile.ZipInfo]]:
+    """The archive, and its files by name. macOS doesn't say that its names are UTF-8, and Windows' are DOS's."""
     try:
-        for block in byte_blocks(file, "decompressed_bytes"):
-            # Plain ASCII says nothing about the encoding, so the choice waits for the first accent.
-            if decoder is None and not block.isascii():
-                encoding = _encoding(_whole_characters(block), file.name)
-                decoder = codecs.getincrementaldecoder("utf_8_sig" if encoding == "utf_8" else encoding)()
-            text = decoder.decode(block) if decoder else block.decode("ascii")
-            if "\0" in text:
-                raise InputError("files.not_text", name=file.name)
-            yield newlines.decode(text)
-        yield newlines.decode(decoder.decode(b"", final=True) if decoder else "", final=True)
-    except UnicodeError as error:
-        raise InputError("files.not_text", name=file.name) from error
+        with zipfile.ZipFile(file) as archive:
+            names = [member.orig_filename for member in archive.infolist() if not member.flag_bits & UTF8_NAMES]
+        archive = zipfile.ZipFile(file, metadata_encoding=encoding_of("\n".join(names).encode("cp437"), "cp850"))
+    except ZIP_ERRORS as error:
+        raise InputError("files.not_zip", name=file.name) from error
+    limits.check("decompressed_bytes", sum(member.file_size for member in archive.infolist()))
+    if any(member.flag_bits & ENCRYPTED for member in archive.infolist()):
+        raise InputError("files.password", name=file.name)
+    members = {member.filename.replace("\\", "/"): member for member in archive.infolist()}
+    return archive, {name: member for name, member in members.items() if not name.endswith("/")}
 
 
-def _whole_characters(block: bytes) -> bytes:
-    """The block without a character cut in half at its end, in UTF-8 and UTF-16 alike."""
-    if len(block) < BLOCK_BYTES:
-        return block
-    ends = (end for end in range(len(block) - 2, 0, -2) if block[end : end + 2].isascii())
-    whole = block[: next(ends, len(block))]
-    return block if whole.isascii() else whole
+def is_hidden(name: str) -> bool:
+    return any(part.startswith(".") or part in ("__MACOSX", "@eaDir") for part in name.split("/"))
 
 
-def _encoding(data: bytes, name: str) -> str:
-    from charset_normalizer import from_bytes
+@contextmanager
+def unpacked(path: AnyPath) -> Iterator[list[Path]]:
+    """Files that can be read more than once: the one named, the texts and tables in a zip, or a copy of a pipe."""
+    file = checked_file(path)
+    for kind, (suffixes, starts) in DOCUMENTS.items():
+        if inner_name(file).endswith(suffixes) or (file.is_file() and first_bytes(file).startswith(starts)):
+            raise InputError("files.document", name=file.name, kind=kind)
+    if file.is_file() and file.suffix.lower() != ".zip":
+        yield [file]
+        return
+    with tempfile.TemporaryDirectory() as scratch:
+        yield _extract(file, Path(scratch)) if file.is_file() else [_copy(file.open("rb"), Path(scratch, file.name))]
 
-    # The usual threshold takes a short comment full of "¿¿??" for noise.
-    match = from_bytes(
-        data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=10, preemptive_behaviour=False
-    ).best()
-    if match is None:
-        raise InputError("files.not_text", name=name)
-    return match.encoding
+
+def _extract(file: Path, scratch: Path) -> list[Path]:
+    archive, members = open_zip(file)
+    with archive:
+        names = [name for name in sorted(members) if name.lower().endswith((".txt", *TABLES)) and not is_hidden(name)]
+        if not names:
+            raise InputError("files.nothing_in_zip", name=file.name)
+        limits.check("texts", len(names))
+        try:
+            return [
+                _copy(archive.open(members[name]), scratch / str(number) / PurePosixPath(name).name[-100:])
+                for number, name in enumerate(names)
+            ]
+        except ZIP_ERRORS as error:
+            raise InputError("files.damaged", name=file.name) from error
+
+
+def _copy(source: IO[bytes], target: Path) -> Path:
+    target.parent.mkdir(exist_ok=True)
+    with source, target.open("wb") as copy:
+        shutil.copyfileobj(source, copy)
+    return target

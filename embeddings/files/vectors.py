@@ -8,9 +8,10 @@ import numpy as np
 
 from embeddings.errors import InputError
 from embeddings.files import limits
+from embeddings.files.decoding import stream_text
 from embeddings.files.names import distinct
-from embeddings.files.sources import AnyPath, checked_file, inner_name, stream_text
-from embeddings.files.targets import written_aside
+from embeddings.files.sources import AnyPath, checked_file, inner_name
+from embeddings.files.targets import folder_written_aside, written_aside
 
 FORMATS = ("word2vec", "projector", "csv")
 BINARY_SUFFIXES = (".bin", ".model", ".kv", ".npy", ".npz", ".ftz", ".safetensors")
@@ -29,6 +30,8 @@ def write_vectors(
     matrix = np.asarray(matrix, dtype="float32")
     assert matrix.ndim == 2 and len(labels) == len(matrix), "one row for each label"
     target = Path(path)
+    if target.suffix.lower() == ".zip":
+        raise InputError("files.bad_export", name=target.name)
     if format == "projector":
         return _write_projector(labels, matrix, target, counts)
     if format == "csv":
@@ -85,12 +88,12 @@ def _write_projector(
     lines = [" ".join(label.split()) or "_" for label in labels]
     if counts is not None:
         lines = ["label\tcount", *(f"{line}\t{count}" for line, count in zip(lines, counts, strict=True))]
-    files = [folder / "vectors.tsv", folder / "metadata.tsv"]
-    with written_aside(files[0]) as vectors, written_aside(files[1]) as metadata:
-        with vectors.open("w", encoding="utf-8", newline="") as stream:
+    names = ("vectors.tsv", "metadata.tsv")
+    with folder_written_aside(folder, names) as draft:
+        with (draft / names[0]).open("w", encoding="utf-8", newline="") as stream:
             stream.writelines(_rows_as_text(matrix, "\t"))
-        metadata.write_text("".join(line + "\n" for line in lines), encoding="utf-8", newline="")
-    return files
+        (draft / names[1]).write_text("".join(line + "\n" for line in lines), encoding="utf-8", newline="")
+    return [folder / name for name in names]
 
 
 def _write_csv(

@@ -11,10 +11,12 @@ from pathlib import Path
 
 import numpy as np
 
+from embeddings.errors import InputError
 from embeddings.files import limits
 from embeddings.files.sheets import check_size
 from embeddings.files.sources import BLOCK_BYTES
 
+SMALL_SHEET = 500_000
 FILLED_XLSX_CELL = re.compile(rb"""[<:]c\s[^<>]*?\br=["']([A-Za-z]+)(\d+)["'][^<>]*(?<!/)>""")
 SHARED_TEXT = re.compile(rb"<(?:\w+:)?si[\s/>]")
 SHARED_TEXT_USE = re.compile(rb"""t=["']s["'][^<>]*>\s*<(?:\w+:)?v>(\d{1,9})<""")
@@ -32,7 +34,15 @@ def check_workbook(file: Path) -> None:
             if member.filename == "content.xml":
                 _check_ods(_xml_blocks(archive, member))
             elif member not in shared and not member.filename.endswith("calcChain.xml"):
-                _check_xlsx_sheet(_xml_blocks(archive, member), text_sizes)
+                check_spread(*_check_xlsx_sheet(_xml_blocks(archive, member), text_sizes), member.file_size, file.name)
+
+
+def check_spread(rows: int, columns: int, size: int, name: str) -> None:
+    """A cell with something in it takes several bytes, so far more cells than bytes means a stray one."""
+    if rows * columns > max(SMALL_SHEET, 5 * size):
+        from xlsxwriter.utility import xl_col_to_name
+
+        raise InputError("files.stray_cell", name=name, row=rows, column=xl_col_to_name(columns - 1))
 
 
 def _xml_blocks(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> Iterator[bytes]:
@@ -56,19 +66,20 @@ def _text_sizes(blocks: Iterator[bytes]) -> np.ndarray:
     return np.diff([*starts, offset, offset])
 
 
-def _check_xlsx_sheet(blocks: Iterator[bytes], text_sizes: np.ndarray) -> None:
+def _check_xlsx_sheet(blocks: Iterator[bytes], text_sizes: np.ndarray) -> tuple[int, int]:
     rows = columns = text_bytes = 0
     for block in blocks:
         if found := FILLED_XLSX_CELL.findall(block):
             rows = max(rows, *(int(row) for row in {row for _, row in found}))
-            columns = max(columns, *(_column_number(name) for name in {name for name, _ in found}))
+            columns = max(columns, *(column_number(name) for name in {name for name, _ in found}))
             check_size(rows, columns)
         uses = np.array(SHARED_TEXT_USE.findall(block), dtype="int64")
         text_bytes += int(text_sizes.take(uses, mode="clip").sum())
         limits.check("table_bytes", text_bytes)
+    return rows, columns
 
 
-def _column_number(letters: bytes) -> int:
+def column_number(letters: bytes) -> int:
     number = 0
     for letter in letters.upper()[:8]:
         number = number * 26 + letter - ord("A") + 1

@@ -11,8 +11,9 @@ from PIL import Image
 
 from embeddings import device as devices
 from embeddings.device import Progress, Report
+from embeddings.errors import InputError
 from embeddings.messages import Message
-from embeddings.photos.grid import as_image
+from embeddings.photos.grid import as_image, attempt
 from embeddings.pretrained import Pretrained, load_network
 
 DINO = Pretrained("facebook/dinov2-small", "ed25f3a31f01632728cabb09d1542f84ab7b0056")
@@ -35,11 +36,14 @@ def prepare(source: Any) -> np.ndarray:
     return np.asarray(image.resize((SIZE, SIZE), Image.Resampling.BICUBIC, box=(left, top, left + side, top + side)))
 
 
-def in_chunks(sources: Sequence[Any], views: int = 1) -> Iterator[np.ndarray]:
+def in_chunks(sources: Sequence[Any], unreadable: dict[int, InputError], views: int = 1) -> Iterator[np.ndarray]:
+    """The photos that can be read. The others' errors go into `unreadable`, by position."""
     step = PHOTOS_AT_ONCE // views
     with ThreadPoolExecutor(4) as pool:
         for start in range(0, len(sources), step):
-            yield np.stack(list(pool.map(prepare, sources[start : start + step])))
+            found = pool.map(partial(attempt, prepare, unreadable), enumerate(sources[start : start + step], start))
+            if photos := [photo for photo in found if photo is not None]:
+                yield np.stack(photos)
 
 
 def another_view(photos: np.ndarray, seed: int) -> np.ndarray:

@@ -1,7 +1,8 @@
 """6×6 "photos": 36 numbers, compared as patterns."""
 
+from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 from PIL import Image
@@ -9,6 +10,8 @@ from PIL import Image
 from embeddings import files
 from embeddings.errors import InputError
 from embeddings.vectors import unit
+
+Read = TypeVar("Read")
 
 SIDE = 6
 CLASSIC_CROSSES = {"arroz": (1, 1), "aceite": (3, 3), "azucar": (4, 0)}
@@ -58,6 +61,15 @@ def as_grid(source: Any) -> np.ndarray:
             raise InputError("photos.not_a_grid")
         return values.reshape(SIDE, SIDE)
     return _strongest_contrast(np.asarray(as_image(source, 240).resize((SIDE, SIDE), Image.Resampling.BOX)) / 255)
+
+
+def attempt(read: Callable[[Any], Read], unreadable: dict[int, InputError], numbered: tuple[int, Any]) -> Read | None:
+    """One damaged picture among many must not stop the job."""
+    try:
+        return read(numbered[1])
+    except InputError as error:
+        unreadable[numbered[0]] = error
+        return None
 
 
 def _strongest_contrast(colours: np.ndarray) -> np.ndarray:

@@ -10,6 +10,7 @@ from typing import Any, Self
 import numpy as np
 
 from embeddings import cards
+from embeddings.arguments import each, text_of
 from embeddings.device import Report, part_of, quiet
 from embeddings.errors import InputError
 from embeddings.files import limits
@@ -34,10 +35,17 @@ class Answer:
     margin: float
     nearest_photos: list[Match]
     vector: np.ndarray
+    error: InputError | None = None
 
     def as_dict(self) -> dict[str, Any]:
         matches, photos = ([vars(match) for match in found] for found in (self.matches, self.nearest_photos))
         return {"label": self.label, "matches": matches, "margin": self.margin, "nearest_photos": photos}
+
+
+def _as_pictures(given: Any) -> Sequence[Any]:
+    """A bare array of two dimensions is one grid, unless each of its rows is."""
+    is_one_grid = isinstance(given, np.ndarray) and given.shape == (grid.SIDE, grid.SIDE)
+    return [given] if is_one_grid else list(each(given))
 
 
 def _name_of(picture: Any) -> str:
@@ -58,6 +66,7 @@ class PhotoModel:
         self.about = cards.About()
         self.other_names: dict[str, str] = {}  # a second name for some products, as in another language
         self.scores_: dict[str, Any] = {}
+        self.skipped_: list[str] = []
         self.device_ = "cpu"
 
     def fit(self, pictures: Sequence[Any], labels: Sequence[str], *, report: Report = quiet) -> Self:
@@ -65,23 +74,36 @@ class PhotoModel:
         for name, choices in (("features", FEATURES), ("method", METHODS)):
             if getattr(self, name) not in choices:
                 raise InputError("core.choice", name=name, value=getattr(self, name), choices=listed(choices))
-        if len(pictures) != len(labels) or not len(labels) or not all(str(label).strip() for label in labels):
+        pictures, labels = _as_pictures(pictures), [" ".join(text_of(label).split()) for label in each(labels)]
+        if len(pictures) != len(labels) or not labels or not all(labels):
             raise InputError("photos.unlabelled")
         limits.check("pictures", len(pictures))
-        numbers: dict[str, int] = {}
-        y = np.array([numbers.setdefault(" ".join(str(label).split()), len(numbers)) for label in labels])
-        self.vectors_ = names.name_vectors(list(numbers), self.words)
-        self.words_ = names.related_words(self.vectors_, self.words)
-        shown = [_name_of(picture) or str(label) for picture, label in zip(pictures, labels, strict=True)]
+        unreadable: dict[int, InputError] = {}
         self.features_ = "pixels" if self.method == "least_squares" else self.features
         if self.features_ == "auto":
-            sample = pictures[:: 1 + len(pictures) // 20]
-            self.features_ = "pixels" if all(map(grid.looks_like_grid, sample)) else "dinov2"
+            sample = enumerate(pictures[:: 1 + len(pictures) // 20])
+            are_grids = all(grid.attempt(grid.looks_like_grid, {}, one) is not False for one in sample)
+            self.features_ = "pixels" if are_grids else "dinov2"
         if self.features_ == "pixels":
-            self.catalogue_ = Catalogue(shown, y, np.array([grid.as_grid(picture).ravel() for picture in pictures]))
+            grids = [grid.attempt(grid.as_grid, unreadable, numbered) for numbered in enumerate(pictures)]
+        else:
+            views, thumbnails = self._encode_views(pictures, unreadable, report)
+        if not (kept := [row for row in range(len(pictures)) if row not in unreadable]):
+            raise unreadable[0]
+
+        numbers: dict[str, int] = {}
+        y = np.array([numbers.setdefault(labels[row], len(numbers)) for row in kept])
+        self.vectors_ = names.name_vectors(list(numbers), self.words)
+        self.words_ = names.related_words(self.vectors_, self.words)
+        shown = [_name_of(picture) or label for picture, label in zip(pictures, labels, strict=True)]
+        self.skipped_, shown = [shown[row] for row in sorted(unreadable)], [shown[row] for row in kept]
+        if self.features_ == "pixels":
+            self.catalogue_ = Catalogue(shown, y, np.array([pixels.ravel() for pixels in grids if pixels is not None]))
             guesses = self._check_grids()
         else:
-            guesses = self._fit_photos(pictures, shown, y, report)
+            features = np.concatenate(views, axis=1)
+            self.catalogue_ = Catalogue(shown, y, unit(features[0][:, IDENTITY]).astype(np.float16), thumbnails)
+            self.discriminant_, guesses = Discriminant.fit(features, y)
         self._score(y[guesses >= 0], guesses[guesses >= 0])
         return self
 
@@ -102,22 +124,22 @@ class PhotoModel:
                 guesses[row] = y[twin]
         return guesses
 
-    def _fit_photos(self, pictures: Sequence[Any], shown: list[str], y: np.ndarray, report: Report) -> np.ndarray:
-        views = 1 + (VIEWS_OF_FEW if len(y) <= FEW_PHOTOS else VIEWS_OF_MANY)
+    def _encode_views(
+        self, pictures: Sequence[Any], unreadable: dict[int, InputError], report: Report
+    ) -> tuple[list[np.ndarray], list[bytes]]:
+        """Chunks of (views, photos, features), and each photo's thumbnail."""
+        views = 1 + (VIEWS_OF_FEW if len(pictures) <= FEW_PHOTOS else VIEWS_OF_MANY)
         encoded = []
         thumbnails: list[bytes] = []
-        for photos in dino.in_chunks(pictures, views):
-            stage = part_of(report, len(thumbnails) / len(y), (len(thumbnails) + len(photos)) / len(y))
+        for photos in dino.in_chunks(pictures, unreadable, views):
+            stage = part_of(report, len(thumbnails) / len(pictures), (len(thumbnails) + len(photos)) / len(pictures))
             every_view = np.concatenate(
                 [photos, *(dino.another_view(photos, len(thumbnails) + view) for view in range(1, views))]
             )
             features, self.device_ = dino.encode(every_view, self.device, stage)
             encoded.append(features.reshape(views, len(photos), -1))
             thumbnails += map(thumbnail, photos)
-        features = np.concatenate(encoded, axis=1)
-        self.catalogue_ = Catalogue(shown, y, unit(features[0][:, IDENTITY]).astype(np.float16), thumbnails)
-        self.discriminant_, guesses = Discriminant.fit(features, y)
-        return guesses
+        return encoded, thumbnails
 
     def _score(self, truth: np.ndarray, guesses: np.ndarray) -> None:
         products = self.vectors_.labels
@@ -133,25 +155,36 @@ class PhotoModel:
 
     @property
     def notes_(self) -> list[Message]:
+        skipped = [Message("photos.skipped", count=len(self.skipped_), names=listed(self.skipped_))] * bool(
+            self.skipped_
+        )
         if not self.scores_:
-            return [Message("photos.not_measured")]
+            return [*skipped, Message("photos.not_measured")]
         pairs = [f"{a} → {b} ({count})" for a, b, count in self.scores_["confused"]]
         measured = Message("photos.measured", accuracy=self.scores_["accuracy"], photos=self.scores_["photos"])
-        return [measured, *([Message("photos.confused", pairs=listed(pairs))] if pairs else [])]
+        return [*skipped, measured, *([Message("photos.confused", pairs=listed(pairs))] if pairs else [])]
 
     def match(self, picture: Any, k: int = 5) -> Answer:
         """Photo to product word, and photo to the nearest catalogue photos."""
-        return self.match_many([picture], k)[0]
+        (answer,) = self.match_many([picture], k)
+        if answer.error:
+            raise answer.error
+        return answer
 
     def match_many(self, pictures: Sequence[Any], k: int = 5, *, report: Report = quiet) -> list[Answer]:
+        """A picture that cannot be read keeps its place, with no matches and an `error`."""
+        pictures, answers = _as_pictures(pictures), []
+        unreadable: dict[int, InputError] = {}
         if self.features_ == "pixels":
-            return [self._match_grid(grid.as_grid(picture).reshape(1, -1), k) for picture in pictures]
-        answers = []
-        for photos in dino.in_chunks(pictures):
+            grids = (grid.attempt(grid.as_grid, unreadable, numbered) for numbered in enumerate(pictures))
+            answers = [self._match_grid(pixels.reshape(1, -1), k) for pixels in grids if pixels is not None]
+        for photos in dino.in_chunks(pictures, unreadable) if self.features_ == "dinov2" else ():
             features, _ = dino.encode(photos, self.device, report)
             alike = unit(features[:, IDENTITY]) @ self.catalogue_.features.T
             for chances, known, photo_scores in zip(*self.discriminant_.assess(features), alike, strict=True):
                 answers.append(self._answer(chances, known, photo_scores, k))
+        for position, error in sorted(unreadable.items()):
+            answers.insert(position, Answer(None, [], 0.0, [], np.zeros(self.vectors_.dims), error))
         return answers
 
     def _match_grid(self, pixels: np.ndarray, k: int) -> Answer:

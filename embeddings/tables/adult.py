@@ -12,12 +12,13 @@ from sklearn.model_selection import train_test_split
 from embeddings import files
 from embeddings.device import Report, quiet
 from embeddings.errors import InputError
+from embeddings.files.cells import FORM
+from embeddings.files.parsers import Parser
 from embeddings.messages import Message
 from embeddings.paths import ASSETS
 from embeddings.tables.estimators import TableModel
 from embeddings.tables.problem import Problem
 from embeddings.tables.study import examine
-from embeddings.tables.values import as_numbers
 
 TARGET = "income"
 CATEGORIES = ["occupation", "workclass", "native-country", "marital-status", "race", "relationship", "sex"]
@@ -56,7 +57,9 @@ def checked(record: Mapping[str, Any]) -> dict[str, Any]:
         value = result.get(name)
         if isinstance(value, str):
             value = (
-                int(value) if value.isdecimal() and len(value) < 12 else as_numbers(pd.Series([value], name=name))[0]
+                int(value)
+                if value.isdecimal() and len(value) < 12
+                else Parser("number").parse(pd.Series([value], pd.Index([0], name=FORM), name=name))[0]
             )
         if value is not None and (value < least or value > most):
             raise InputError("core.range", name=Message(f"adult.{name}"), value=value, least=least, most=most)

@@ -1,7 +1,7 @@
 """Predictions as users take them away: beside their own columns, or with the reasons for one."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -10,10 +10,11 @@ import pandas as pd
 
 from embeddings import files
 from embeddings.errors import InputError
+from embeddings.files.cells import FORM
 from embeddings.messages import Message, listed
 from embeddings.tables.columns import TYPICAL_VALUES, Column, Encoded, encode, swap_column
 from embeddings.tables.estimators import EmbeddingClassifier, EntityEmbedder, TableModel
-from embeddings.tables.values import UNKNOWN
+from embeddings.tables.frames import Table
 
 
 @dataclass(frozen=True)
@@ -31,35 +32,16 @@ class Prediction:
         return {name: value for name, value in found.items() if value is not None}
 
 
-def open_for(model: TableModel, path: str | Path, **options: Any) -> "files.Reading":
-    """`files.open_table`, read as the model's own table was where a few rows are too few to tell."""
-    try:
-        opened = files.open_table(path, **options)
-    except InputError as error:
-        if error.key not in ("files.date_ambiguous", "files.decimal_ambiguous"):
-            raise
-        learnt = {column.role: column.convention for column in model.columns_ if column.convention}
-        usual = {"decimal": learnt.get("number"), "date_order": learnt.get("date")}
-        options |= {name: options.get(name) or way for name, way in usual.items()}
-        opened = files.open_table(path, **options)
-    # Alone in a file, a category such as "NA" or "no aplica" looks like a blank.
-    table, cells = model.as_table(opened.table).copy(), model.as_table(opened.cells)
-    for column in model.categories_:
-        assert column.levels
-        is_known = column.levels.number(cells[column.name]) != UNKNOWN
-        table[column.name] = cells[column.name].astype(object).where(is_known, table[column.name].astype(object))
-    return replace(opened, table=table)
+def open_for(model: TableModel, path: str | Path, **options: Any) -> files.Reading:
+    """`files.open_table`, with each column read as the model's own was."""
+    return files.open_table(path, parsers=model.parsers_, **options)
 
 
-def predict_rows(model: TableModel, table: pd.DataFrame) -> list[Prediction]:
+def predict_rows(model: TableModel, given: Table) -> list[Prediction]:
     if isinstance(model, EntityEmbedder):
         raise InputError("tables.only_embeds")
-    notes = [
-        Message("tables.unseen", values=listed([f"{name} = {value[:60]}" for name, value in unseen.items()]))
-        if unseen
-        else None
-        for unseen in model.unseen(table)
-    ]
+    table = model.as_table(given)
+    notes = [_note(model, *found) for found in zip(model.unseen(table), model.outliers(table), strict=True)]
     if not isinstance(model, EmbeddingClassifier):
         return [Prediction(value, None, note) for value, note in zip(model.predict(table).tolist(), notes, strict=True)]
     chances, names = model.predict_proba(table), [str(name) for name in model.classes_]
@@ -67,11 +49,30 @@ def predict_rows(model: TableModel, table: pd.DataFrame) -> list[Prediction]:
     return [Prediction(chosen, dict(zip(names, row, strict=True)), note) for chosen, row, note in rows]
 
 
+def _note(model: TableModel, unseen: dict[str, str], outliers: dict[str, str]) -> Message | None:
+    if not unseen and not outliers:
+        return None
+    far = []
+    for name, value in outliers.items():
+        parser = model.parsers_[name]
+        far.append(f"{name} = {value} ({' … '.join(map(parser.show, parser.span or ()))})")
+    values = listed([f"{name} = {value[:60]}" for name, value in unseen.items()])
+    first, second = Message("tables.unseen", values=values), Message("tables.far_outside", values=listed(far))
+    return Message("tables.both", first=first, second=second) if unseen and far else second if far else first
+
+
+def _rounded(value: Any) -> Any:
+    """Cents, or four figures of a small number. More would only look exact."""
+    if not isinstance(value, float):
+        return value
+    return float(f"{value:.4g}") if abs(value) < 10 else round(value, 2 if abs(value) < 100_000 else 0)
+
+
 def with_predictions(cells: pd.DataFrame, predictions: list[Prediction], language: str = "en") -> pd.DataFrame:
     """The user's columns untouched, then `prediction`, a `probability_...` per class, and `note`."""
-    added: dict[str, list[Any]] = {"prediction": [row.prediction for row in predictions]}
+    added: dict[str, list[Any]] = {"prediction": [_rounded(row.prediction) for row in predictions]}
     for name in predictions[0].probabilities or ():
-        added[f"probability_{name}"] = [round(row.probabilities[name], 6) for row in predictions if row.probabilities]
+        added[f"probability_{name}"] = [round(row.probabilities[name], 4) for row in predictions if row.probabilities]
     added["note"] = [row.note.say(language) if row.note else "" for row in predictions]
     return files.with_columns(cells, added)
 
@@ -79,7 +80,7 @@ def with_predictions(cells: pd.DataFrame, predictions: list[Prediction], languag
 def one_row(model: TableModel, record: Mapping[str, Any]) -> pd.DataFrame:
     """A record as a table; a field that it leaves out is blank, and one that the model lacks is an error."""
     named = {files.find_column(model.roles_, name): value for name, value in record.items()}
-    return pd.DataFrame({column.name: [named.get(column.name)] for column in model.columns_})
+    return pd.DataFrame({column.name: [named.get(column.name)] for column in model.columns_}, pd.Index([0], name=FORM))
 
 
 def explain(model: TableModel, row: pd.DataFrame) -> dict[str, float]:

@@ -9,10 +9,10 @@ import xgboost
 
 from embeddings.device import Progress, Report
 from embeddings.messages import Message
+from embeddings.tables.categories import UNKNOWN
 from embeddings.tables.columns import Encoded
 from embeddings.tables.statistics import FEW_LEVELS, Statistics
 from embeddings.tables.target import Target
-from embeddings.tables.values import UNKNOWN
 
 TREE_INPUTS = ("statistics", "one_hot", "native", "embeddings")
 MOST_ONE_HOT_LEVELS = 100

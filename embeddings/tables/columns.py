@@ -1,17 +1,22 @@
 """A table to arrays, by rules learnt from the training rows alone."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from embeddings.errors import InputError
+from embeddings.files.cells import Cells
+from embeddings.files.parsers import Parser, parser_of
 from embeddings.tables import strings
-from embeddings.tables.values import Levels, as_dates, as_numbers, convention, distinct_labels
+from embeddings.tables.categories import UNKNOWN, Levels, distinct_labels
 
 TYPICAL_VALUES = 16
+LARGEST_FRACTION = 1.5
 # Spelling says something when there are many names; with thousands more, they are codes.
 SPELLED_LEVELS = range(30, 20_000)
 
@@ -44,11 +49,11 @@ class Encoded:
 class Column:
     name: str
     role: str
+    parser: Parser = Parser()
     # Evenly spaced quantiles, for numbers and (in seconds) dates: what a form offers and explanations try.
     typical: list[float] = field(default_factory=list)
     # What stands in for a blank in each of the column's numbers. None: training had blanks, so they were learnt.
     fill: list[float] | None = None
-    convention: str | None = None
     levels: Levels | None = None
     projection: np.ndarray | None = None
 
@@ -58,9 +63,28 @@ class Column:
             return [f"{self.name}_{part}" for part in ("time", "month", "day", "weekday", "hour")]
         return [self.name] if self.role == "number" else []
 
+    def codes(self, values: pd.Series) -> np.ndarray:
+        """Each row's category. One that is a number or a date is found however it is written."""
+        assert self.levels
+        codes = self.levels.number(values)
+        if self.parser.kind != "text" and (unknown := codes == UNKNOWN).any():
+            cells = Cells(values[unknown])
+            with suppress(InputError):  # what reads two ways stays unknown
+                read = pd.Series(self.parser.settled(cells).read(cells, lenient=True))
+                codes[unknown] = np.where(read.isna(), UNKNOWN, self.levels.number(read))
+        return codes
 
-def fit_column(values: pd.Series, role: str, *, spelling: bool) -> Column:
-    column = Column(str(values.name), role)
+    def amounts(self, values: pd.Series) -> np.ndarray:
+        """Numbers, or dates in seconds since 1970; NaN for blanks."""
+        read = self.parser.parse(values)
+        if self.role == "number":
+            return read
+        return np.where(np.isnat(read), np.nan, read.astype("datetime64[s]").astype(np.int64))
+
+
+def fit_column(values: pd.Series, role: str, parser: Parser | None = None, *, spelling: bool) -> Column:
+    is_typed = values.dtype.kind in "iufM"
+    column = Column(str(values.name), role, parser or (is_typed and parser_of(values)) or Parser())
     if role == "category":
         column.levels = Levels.of(values)
         labels = column.levels.labels
@@ -71,12 +95,15 @@ def fit_column(values: pd.Series, role: str, *, spelling: bool) -> Column:
         bagged = strings.bags(distinct_labels(sample)[1], letters=False)
         column.projection = strings.fit_projection(bagged).astype(np.float32)
     else:
-        column.convention = convention(values, role)
         numbers = _numbers(values, column)
         known = numbers[~np.isnan(numbers[:, 0])]
         if len(known):
             shares = (np.arange(TYPICAL_VALUES) + 0.5) / TYPICAL_VALUES
             column.typical = np.quantile(known[:, 0], shares, method="nearest").tolist()
+            low, high = float(known[:, 0].min()), float(known[:, 0].max())
+            # Among numbers that are clearly no fractions, a later "5%" is a 5.
+            whole = 100 if column.parser.unit != "%" and max(-low, high) > LARGEST_FRACTION else 1
+            column.parser = replace(column.parser, span=(low, high), whole=whole, guessed=False, in_cells=False)
         # A tree that never met a blank would send it down an arbitrary branch.
         if len(known) == len(numbers):
             column.fill = np.median(known, axis=0).tolist()
@@ -89,7 +116,7 @@ def encode(columns: Sequence[Column], table: pd.DataFrame) -> Encoded:
     for column in columns:
         values = table[column.name]
         if column.levels:
-            codes.append(column.levels.number(values)[:, None])
+            codes.append(column.codes(values)[:, None])
         if column.projection is not None:
             positions, labels = distinct_labels(values)
             bagged = strings.bags(labels, letters=column.role == "category")
@@ -133,8 +160,8 @@ def swap_column(columns: Sequence[Column], swapped: Column, rows: Encoded, other
 def _numbers(values: pd.Series, column: Column) -> np.ndarray:
     """(rows, 1) for a number. For a date: seconds since 1970, month, day, weekday and hour."""
     if column.role == "number":
-        return as_numbers(values, column.convention)[:, None].copy()
-    moments = as_dates(values, column.convention)
+        return column.parser.parse(values)[:, None].copy()
+    moments = column.parser.parse(values).astype("datetime64[s]")
     days, months = moments.astype("datetime64[D]"), moments.astype("datetime64[M]")
     seconds = moments.astype(np.int64)
     parts = [

@@ -12,6 +12,7 @@ from embeddings.device import Report, part_of, quiet
 from embeddings.messages import Message, listed
 from embeddings.tables.boosting import MOST_ONE_HOT_LEVELS
 from embeddings.tables.estimators import THIN_EVIDENCE_ROWS
+from embeddings.tables.frames import Table
 from embeddings.tables.problem import Problem
 from embeddings.tables.target import Target
 
@@ -36,7 +37,7 @@ class Comparison:
 
 
 def compare_models(
-    table: pd.DataFrame,
+    table: Table,
     target: str,
     *,
     roles: Mapping[str, str] | None = None,

@@ -13,20 +13,25 @@ from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin, Transfo
 from sklearn.utils.validation import check_array, check_is_fitted, column_or_1d, validate_data
 
 from embeddings import cards, files
+from embeddings.arguments import each
 from embeddings.device import Report, quiet
 from embeddings.errors import InputError
+from embeddings.files.columns import fit_parsers
+from embeddings.files.parsers import Parser
 from embeddings.messages import Message, listed
 from embeddings.tables import labels, network
 from embeddings.tables.blend import MODELS, Recipe, fit_blend
 from embeddings.tables.boosting import TREE_INPUTS
+from embeddings.tables.categories import UNKNOWN, as_label, is_blank
 from embeddings.tables.columns import Column, Encoded, encode, fit_column
+from embeddings.tables.frames import as_frame
 from embeddings.tables.roles import infer_roles
 from embeddings.tables.target import Target
-from embeddings.tables.values import BLANK, UNKNOWN, as_label
 from embeddings.vectors import Vectors
 
 THIN_EVIDENCE_ROWS = 300
 ROWS_AT_ONCE = 100_000
+TABLES = (pd.DataFrame, files.Reading, str, Path)
 
 
 @dataclass(repr=False, eq=False, kw_only=True)
@@ -53,7 +58,7 @@ class TableModel(BaseEstimator):
 
     def fit(self, X: Any, y: Any, *, report: Report = quiet) -> Self:
         table = self.as_table(X, fitting=True)
-        validate_data(self, table if isinstance(X, pd.DataFrame) else table.to_numpy(), y, skip_check_array=True)
+        validate_data(self, table if isinstance(X, TABLES) else table.to_numpy(), y, skip_check_array=True)
         self.target_name_ = str(getattr(y, "name", None) or "target")
         answers = y if isinstance(y, pd.Series) else pd.Series(column_or_1d(y, warn=True))
         if len(answers) != len(table):
@@ -64,8 +69,10 @@ class TableModel(BaseEstimator):
 
         self.roles_ = {found.name: found.role for found in infer_roles(table, self.roles)}
         spelling = self.tree_inputs == "statistics"
+        used = {name: role for name, role in self.roles_.items() if role != "ignored"}
+        parsers = fit_parsers(table, {name: role for name, role in used.items() if role in ("number", "date")})
         self.columns_ = [
-            fit_column(table[name], role, spelling=spelling) for name, role in self.roles_.items() if role != "ignored"
+            fit_column(table[name], role, parsers.get(name), spelling=spelling) for name, role in used.items()
         ]
         if not self.columns_:
             raise InputError("tables.no_features")
@@ -85,7 +92,7 @@ class TableModel(BaseEstimator):
             if getattr(self, name) not in choices:
                 raise InputError("core.choice", name=name, value=getattr(self, name), choices=listed(choices))
         names = [column.name for column in self.categories_]
-        hidden = frozenset(names.index(files.find_column(names, name)) for name in self.hidden_from_trees)
+        hidden = frozenset(names.index(files.find_column(names, name)) for name in each(self.hidden_from_trees))
         seed = int(np.random.default_rng().integers(2**31)) if self.random_state is None else self.random_state
         settings = network.NetworkSettings(**dict(self.network or {}))
         return Recipe(
@@ -102,6 +109,10 @@ class TableModel(BaseEstimator):
     @property
     def categories_(self) -> list[Column]:
         return [column for column in self.columns_ if column.levels]
+
+    @property
+    def parsers_(self) -> dict[str, Parser]:
+        return {column.name: column.parser for column in self.columns_ if column.role in ("number", "date")}
 
     @cached_property
     def vectors_(self) -> dict[str, Vectors]:
@@ -129,8 +140,8 @@ class TableModel(BaseEstimator):
         return Vectors(names, block_diag(*(vectors.matrix for vectors in self.vectors_.values())), counts)
 
     def as_table(self, X: Any, *, fitting: bool = False) -> pd.DataFrame:
-        """X under the names that the model knows. A DataFrame's columns are matched by name, an array's by place."""
-        if not isinstance(X, pd.DataFrame):
+        """X under the names that the model knows. A table's columns are matched by name, an array's by place."""
+        if not isinstance(X, TABLES):
             array = check_array(
                 np.array(X, object) if isinstance(X, list) else X,
                 dtype=None,
@@ -141,12 +152,9 @@ class TableModel(BaseEstimator):
                 raise InputError(
                     "tables.width", found=array.shape[1], model=type(self).__name__, wanted=len(self.roles_)
                 )
-            return pd.DataFrame(
-                array, columns=[f"x{i}" for i in range(array.shape[1])] if fitting else list(self.roles_)
-            )
-        names = [str(name) for name in X.columns]
-        if len(set(names)) < len(names):
-            raise InputError("tables.repeated_column", name=next(name for name in names if names.count(name) > 1))
+            X = pd.DataFrame(array, columns=[f"x{i}" for i in range(array.shape[1])] if fitting else list(self.roles_))
+        X = as_frame(X, None if fitting else self.parsers_)
+        names = list(X.columns)
         if not fitting:
             for column in self.columns_:
                 if column.name not in names:
@@ -179,11 +187,20 @@ class TableModel(BaseEstimator):
         table = self.as_table(X)
         found: list[dict[str, str]] = [{} for _ in range(len(table))]
         for column in self.categories_:
-            assert column.levels
-            rows = np.flatnonzero(column.levels.number(table[column.name]) == UNKNOWN)
+            rows = np.flatnonzero(column.codes(table[column.name]) == UNKNOWN)
             for row, value in zip(rows, table[column.name].iloc[rows].tolist(), strict=True):
-                if (label := as_label(value)) != BLANK:
+                if not is_blank(label := as_label(value)):
                     found[row][column.name] = label
+        return found
+
+    def outliers(self, X: Any) -> list[dict[str, str]]:
+        """For each row, the numbers and dates far outside those of training, by column."""
+        table = self.as_table(X)
+        found: list[dict[str, str]] = [{} for _ in range(len(table))]
+        for column in (column for column in self.columns_ if column.parser.span):
+            amounts = column.amounts(table[column.name])
+            for row in np.flatnonzero(column.parser.is_far(amounts)):
+                found[row][column.name] = column.parser.show(amounts[row])
         return found
 
     def save(self, path: str | Path) -> Path:

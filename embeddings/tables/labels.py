@@ -3,10 +3,11 @@
 import numpy as np
 import pandas as pd
 
-from embeddings import files
 from embeddings.errors import InputError
+from embeddings.files.cells import Cells, is_placeholder, place
+from embeddings.files.columns import fit_parsers, guess_parser
+from embeddings.tables.categories import BLANK, Levels, distinct_labels
 from embeddings.tables.target import Target
-from embeddings.tables.values import BLANK, Levels, as_numbers, distinct_labels
 
 MOST_CLASSES = 100
 # Whole numbers with this few values are taken as classes (0 and 1, or one to five stars).
@@ -15,7 +16,7 @@ MOST_NUMBERED_CLASSES = 10
 
 def is_blank(answers: pd.Series) -> np.ndarray:
     positions, labels = distinct_labels(answers)
-    return np.array([label == BLANK for label in labels], bool)[positions]
+    return np.array([label == BLANK or is_placeholder(label) for label in labels], bool)[positions]
 
 
 def holds_classes(answers: pd.Series) -> bool:
@@ -26,10 +27,13 @@ def holds_classes(answers: pd.Series) -> bool:
         return True
     if pd.api.types.is_numeric_dtype(values):
         return bool(values.nunique() <= MOST_NUMBERED_CLASSES and (values % 1 == 0).all())
-    text = values.astype("str")
+    cells = Cells(values)
     # A few words among many prices are slips to report, not a reason to make each price a class.
-    mostly_numbers = text.nunique() > 20 and files.parse_numbers(text, decimal=".").notna().mean() > 0.5
-    return not mostly_numbers or bool(text.str.fullmatch(r"0\d+").any())
+    mostly_numbers = (
+        len(cells.texts) > 20
+        and (cells.numbers(guess_parser(cells).unit).valid | ~np.isnan(cells.stored))[cells.positions].mean() > 0.5
+    )
+    return not mostly_numbers or bool(cells.texts.str.fullmatch(r"0\d+").any())
 
 
 def read_classes(answers: pd.Series) -> tuple[np.ndarray, np.ndarray]:
@@ -51,9 +55,14 @@ def read_classes(answers: pd.Series) -> tuple[np.ndarray, np.ndarray]:
     return classes, numbered
 
 
+def as_numbers(answers: pd.Series) -> np.ndarray:
+    name = str(answers.name)
+    return fit_parsers(answers.to_frame(name), {name: "number"})[name].parse(answers)
+
+
 def read_numbers(answers: pd.Series) -> tuple[Target, np.ndarray]:
-    _refuse_blanks(answers)
     numbers = as_numbers(answers)
+    _refuse_blanks(pd.Series(numbers, answers.index, name=answers.name))
     target = Target.of_numbers(numbers)
     return target, (numbers - target.shift) / target.scale
 
@@ -68,4 +77,4 @@ def read_any(answers: pd.Series) -> tuple[Target, np.ndarray]:
 def _refuse_blanks(answers: pd.Series) -> None:
     blank = np.flatnonzero(is_blank(answers))
     if len(blank):
-        raise InputError("tables.blank_target", column=answers.name, row=int(blank[0]) + 1, rows=len(blank))
+        raise InputError("tables.blank_target", place=place(answers, blank[0]), rows=len(blank))

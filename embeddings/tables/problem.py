@@ -1,5 +1,6 @@
 """A user's table and the column to predict, made ready for training or comparing."""
 
+import os
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, Self
@@ -10,14 +11,18 @@ from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
 from embeddings import files
 from embeddings.errors import InputError
+from embeddings.files.cells import Cells
+from embeddings.files.columns import fit_parsers
+from embeddings.files.parsers import Parser, parser_of, with_parsers
 from embeddings.messages import Message, listed
 from embeddings.tables import labels
+from embeddings.tables.categories import as_label
 from embeddings.tables.columns import encode, fit_column
 from embeddings.tables.estimators import EmbeddingClassifier, EmbeddingRegressor, TableModel
+from embeddings.tables.frames import Table, as_frame
 from embeddings.tables.roles import infer_roles
 from embeddings.tables.splits import fold_numbers, latest_rows
 from embeddings.tables.target import Target
-from embeddings.tables.values import as_dates, as_label, as_numbers, convention
 
 LEAST_ROWS = 15
 LEAK_SAMPLE = 6000
@@ -37,26 +42,32 @@ class Problem:
     notes: list[Message]
 
     @classmethod
-    def of(cls, table: pd.DataFrame, target: str, roles: Mapping[str, str] | None = None) -> Self:
+    def of(cls, given: Table, target: str, roles: Mapping[str, str] | None = None) -> Self:
         """The target's own role, "number" or "category", settles regression or classification."""
-        table = table.rename(columns=str)
+        given = files.open_table(given) if isinstance(given, str | os.PathLike) else given
+        table = as_frame(given)
         target = files.find_column(list(table.columns), target)
         chosen = {files.find_column(list(table.columns), name): role for name, role in (roles or {}).items()}
+        cells = given.cells if isinstance(given, files.Reading) else {}
+        for name in (name for name, role in chosen.items() if role == "category" and name in cells):
+            # As numbers, the codes 10.1 and 10.10 would be one.
+            if (typed := Cells(cells[name]).text()).nunique() > table[name].nunique():
+                table = table.assign(**{name: typed.array})
         target_role = chosen.pop(target, None)
-        blank = labels.is_blank(table[target])
+        found = {role.name: role.role for role in infer_roles(table.drop(columns=target), chosen)}
+        has_classes = target_role == "category" or (target_role != "number" and labels.holds_classes(table[target]))
+        # Read before any row is left out, so that an error gives the row's place in the user's file.
+        kinds = {name: role for name, role in found.items() if role in ("number", "date")}
+        parsers = fit_parsers(table, kinds | ({} if has_classes else {target: "number"}))
+        X = table.assign(**{name: parser.parse(table[name]) for name, parser in parsers.items()})
+        X = with_parsers(X, {name: parser for name in table if (parser := parser_of(table[name]))} | parsers)
+        blank = labels.is_blank(X[target])
         notes = [Message("tables.blank_rows_left_out", rows=int(blank.sum()), column=target)] if blank.any() else []
         if (~blank).sum() < LEAST_ROWS:
             raise InputError("tables.too_few_to_measure", rows=int((~blank).sum()), least=LEAST_ROWS)
-        found = {role.name: role.role for role in infer_roles(table.drop(columns=target), chosen)}
         if ignored := [name for name, role in found.items() if role == "ignored"]:
             notes.append(Message("tables.columns_left_out", columns=listed(ignored)))
-        has_classes = target_role == "category" or (target_role != "number" and labels.holds_classes(table[target]))
-        # Read before any row is left out, so that an error gives the row's place in the user's file.
-        read = {"number": as_numbers, "date": as_dates}
-        wanted = found | {target: "category" if has_classes else "number"}
-        X = table.assign(**{name: read[role](table[name]) for name, role in wanted.items() if role in read})[~blank]
-        proven = {role: convention(table[name], role) for name, role in found.items() if role in read}
-        X.attrs["conventions"] = table.attrs.get("conventions") or proven
+        X = X[~blank]
         y = X.pop(target)
         if not has_classes:
             return cls(X, y, y.to_numpy(), None, found, notes)
@@ -79,7 +90,7 @@ class Problem:
         """A mask of judging rows for each fold; with `date`, one mask, of the latest rows."""
         if date:
             name = files.find_column(list(self.X.columns), date)
-            return [latest_rows(as_dates(self.X[name]), name)]
+            return [latest_rows(Parser("date").parse(self.X[name]), name)]
         numbers = fold_numbers(self.truth, folds, classes=self.classes is not None, seed=1)
         return [numbers == fold for fold in range(folds)]
 
@@ -91,7 +102,9 @@ class Problem:
         notes = []
         for name in usable:
             sample = self.X[[name]].iloc[rows]
-            encoded = encode([fit_column(sample[name], self.roles[name], spelling=False)], sample)
+            encoded = encode(
+                [fit_column(sample[name], self.roles[name], parser_of(sample[name]), spelling=False)], sample
+            )
             values = np.hstack([encoded.codes, encoded.numbers[:, :1], encoded.spelling])
             kind = DecisionTreeRegressor if self.classes is None else DecisionTreeClassifier
             guessed = kind(random_state=0).fit(values[:half], truth[:half]).predict(values[half:])

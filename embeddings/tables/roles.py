@@ -1,6 +1,5 @@
 """What each column of a table is: a number, a category, a date, a text, or nothing to learn from."""
 
-import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 
@@ -9,16 +8,16 @@ import pandas as pd
 
 from embeddings import files
 from embeddings.errors import InputError
-from embeddings.folding import fold
+from embeddings.files.cells import Cells
+from embeddings.files.columns import guess_parser, holds_dates
+from embeddings.files.names import CODE_NAMES, name_words
 from embeddings.messages import Message, listed
-from embeddings.tables.values import compact_dates
+from embeddings.tables.frames import Table, as_frame
 
 ROLES = ("number", "category", "date", "text", "ignored")
-CODE_NAMES = {"id", "cod", "code", "codigo", "sku", "zip", "zipcode", "postal",
-              "ubigeo", "ruc", "dni", "rut", "cuit", "nit", "ean", "uuid"}  # fmt: skip
-SAMPLE_ROWS = 20_000
-# A column may hold a few slips and still be of numbers or dates; the slips are then reported by row.
-MOSTLY = 0.95
+# These count up like an id where there is a row for each.
+TIME_NAMES = {"año", "anio", "ano", "year", "mes", "month", "semana", "week", "dia", "day", "periodo", "edad", "age"}
+YEARS = (1800, 2100)
 
 
 @dataclass(frozen=True)
@@ -28,9 +27,9 @@ class Role:
     reason: Message
 
 
-def infer_roles(table: pd.DataFrame, chosen: Mapping[str, str] | None = None) -> list[Role]:
+def infer_roles(table: Table, chosen: Mapping[str, str] | None = None) -> list[Role]:
     """A role for every column; `chosen` overrides it by name."""
-    overrides = {}
+    table, overrides = as_frame(table), {}
     for name, role in (chosen or {}).items():
         if role not in ROLES:
             raise InputError("core.choice", name=name, value=role, choices=listed(ROLES))
@@ -51,19 +50,22 @@ def _infer(name: str, column: pd.Series) -> tuple[str, str]:
         return "category", "repeats"
     if pd.api.types.is_numeric_dtype(values):
         return _infer_numeric(name, values.to_numpy(float))
-    return _infer_strings(name, values.astype(str))
+    return _infer_strings(name, values)
 
 
 def _infer_numeric(name: str, values: np.ndarray) -> tuple[str, str]:
+    if holds_dates(name, values):
+        return "date", "dates"
     if (values != values.round()).any():
         return "number", "numbers"
     distinct = pd.unique(values)
-    words = set(fold(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name)).split())
+    words = name_words(name)
     named_as_code = bool(words & CODE_NAMES) or words == {"index"}
-    eight_digits = 19e6 < distinct.min() <= distinct.max() < 21e6
-    if eight_digits and not named_as_code and compact_dates(pd.Series(distinct)).notna().all():
-        return "date", "dates"
-    counts_rows = len(distinct) == len(values) >= 30 and np.ptp(values) < 1.1 * len(values)
+    # pandas and R number the rows in a column without a name.
+    is_unnamed = name in ("column_1", "Unnamed: 0") and values.min() in (0, 1)
+    is_time = bool(words & TIME_NAMES) or YEARS[0] <= distinct.min() <= distinct.max() <= YEARS[1]
+    counts_rows = len(distinct) == len(values) >= (2 if is_unnamed else 30) and np.ptp(values) < 1.1 * len(values)
+    counts_rows = counts_rows and (named_as_code or not is_time)
     if counts_rows or (named_as_code and len(distinct) > max(20, 0.9 * len(values))):
         return "ignored", "id"
     # Amounts this large are either all different or end like prices; codes are neither.
@@ -74,19 +76,18 @@ def _infer_numeric(name: str, values: np.ndarray) -> tuple[str, str]:
 
 
 def _infer_strings(name: str, values: pd.Series) -> tuple[str, str]:
-    own_value = values.nunique() / len(values)
-    sample = values.iloc[:: max(1, len(values) // SAMPLE_ROWS)].str.strip()
-    sample = sample[~sample.isin(["", "?"])]
-    if sample.empty:
+    cells = Cells(values)
+    if not (filled := ~cells.texts.isin(["", "?"]).to_numpy()).any():
         return "ignored", "constant"
-    # Only whether the values can be read matters here; which way is settled when they are read.
-    if sample.str.contains(r"\d").mean() >= MOSTLY and not sample.str.fullmatch(r"0\d+").any():
-        numbers = files.parse_numbers(sample, decimal=".")
-        if numbers.notna().mean() >= MOSTLY and (numbers.notna().all() or numbers.nunique() > 20):
-            return _infer_numeric(name, numbers.dropna().to_numpy(float))
-        if files.parse_dates(sample, date_order="dmy").notna().mean() >= MOSTLY:
-            return "date", "dates"
-    spaces = sample.str.count(" ").mean()
+    parser = guess_parser(cells)
+    if parser.kind == "date":
+        return "date", "dates"
+    if parser.kind == "number":
+        # Which way a 1.250 is read is settled later, and changes no role.
+        numbers = parser.settled(cells, chosen=".").read(cells, lenient=True)
+        return _infer_numeric(name, numbers[~np.isnan(numbers)])
+    own_value = len(cells.texts) / len(values)
+    spaces = np.average(cells.texts[filled].str.count(" "), weights=cells.counts[filled])
     if own_value > 0.9 and len(values) >= 20:
         return ("text", "sentences") if spaces >= 1 else ("ignored", "id")
     return ("text", "sentences") if spaces >= 4 and own_value > 0.3 else ("category", "repeats")

@@ -6,18 +6,22 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import pandas as pd
 import xgboost
 
-from embeddings import cards, storage
+from embeddings import cards, files, storage
+from embeddings.files.dates import Dates
+from embeddings.files.numbers import Numbers
+from embeddings.files.parsers import Parser
 from embeddings.tables.answers import one_row
 from embeddings.tables.blend import Blend
 from embeddings.tables.boosting import TreeInputs
+from embeddings.tables.categories import Levels, as_label
 from embeddings.tables.columns import Column
 from embeddings.tables.estimators import EmbeddingClassifier, EmbeddingRegressor, EntityEmbedder, TableModel
 from embeddings.tables.network import vectors_of
 from embeddings.tables.statistics import Statistics
 from embeddings.tables.target import Target
-from embeddings.tables.values import Levels
 
 TASKS = {"classifier": EmbeddingClassifier, "regressor": EmbeddingRegressor, "embedder": EntityEmbedder}
 # Groups whose scores belong on the card, since readers should see how a model treats them.
@@ -47,7 +51,8 @@ def save(model: TableModel, path: str | Path) -> Path:
         "rows": model.rows_,
         "roles": model.roles_,
         "columns": [
-            {name: getattr(column, name) for name in ("name", "role", "typical", "fill", "convention")}
+            {name: getattr(column, name) for name in ("name", "role", "typical", "fill")}
+            | {"parser": asdict(column.parser)}
             for column in model.columns_
         ],
         "network_share": blend.network_share,
@@ -67,10 +72,14 @@ def save(model: TableModel, path: str | Path) -> Path:
 def from_stored(stored: storage.Stored) -> TableModel:
     fitted, arrays = stored.fitted, stored.arrays
     model = TASKS[fitted["task"]](**stored.params)
-    model.columns_ = [Column(**described) for described in fitted["columns"]]
+    model.columns_ = [_column(described, stored.format) for described in fitted["columns"]]
     for position, column in enumerate(model.columns_):
         if column.role == "category":
             column.levels = Levels(stored.labels[f"levels/{position}"], arrays[f"levels/{position}"])
+            if stored.format == 1 and set(column.levels.labels) == {
+                as_label(x) for x in files.parse_numbers(pd.Series(column.levels.labels), decimal=".")
+            }:
+                column.parser = Parser("number", whole=100)
         if f"projection/{position}" in arrays:
             column.projection = arrays[f"projection/{position}"].astype(np.float32)
     sizes = [len(column.levels.labels) for column in model.columns_ if column.levels]
@@ -99,6 +108,17 @@ def from_stored(stored: storage.Stored) -> TableModel:
     # One prediction shows whether the shapes fit together.
     model.predict_encoded(model.encode_rows(one_row(model, {})))
     return model
+
+
+def _column(described: dict[str, Any], format: int) -> Column:
+    name, role = described["name"], described["role"]
+    if format == 1:  # it kept only the decimal mark or the date order, and read "5%" as 5
+        parser = Parser(role, described["convention"], whole=100) if role in ("number", "date") else Parser()
+    else:
+        parser = Parser.from_dict(described["parser"])
+    storage.require(parser.way in (None, *(Dates if parser.kind == "date" else Numbers).WAYS), "parser")
+    storage.require(parser.kind == role or role in ("category", "text"), "parser")
+    return Column(name, role, parser, described["typical"], described["fill"])
 
 
 def card(model: TableModel) -> str:

@@ -10,6 +10,7 @@ from embeddings.device import Progress, Report, part_of, quiet
 from embeddings.messages import Message
 from embeddings.tables.columns import swap_column
 from embeddings.tables.estimators import TableModel
+from embeddings.tables.frames import Table
 from embeddings.tables.problem import Problem
 from embeddings.tables.target import Target
 
@@ -18,7 +19,7 @@ IMPORTANCE_ROWS = 3000
 
 
 def train_table(
-    table: pd.DataFrame,
+    table: Table,
     target: str,
     *,
     roles: Mapping[str, str] | None = None,
@@ -47,7 +48,7 @@ def examine(model: TableModel, problem: Problem, held: np.ndarray) -> dict[str, 
     for column in model.categories_:
         assert column.levels
         if len(column.levels.labels) <= MOST_GROUPS:
-            codes = column.levels.number(problem.X[column.name][held])
+            codes = column.codes(problem.X[column.name][held])
             groups[column.name] = [
                 {"group": label, **_group_scores(target, truth[codes == code], predicted[codes == code])}
                 for code, label in enumerate(column.levels.labels, 1)

@@ -1,10 +1,13 @@
 """Anything with `encode(texts) -> array` can encode texts. Two encoders come with the package."""
 
 from collections.abc import Iterable, Sequence
+from pathlib import Path
 from typing import Protocol
 
 import numpy as np
 
+from embeddings import files
+from embeddings.arguments import each, names_file, text_of
 from embeddings.device import Report, quiet
 from embeddings.errors import InputError
 from embeddings.files import limits
@@ -42,11 +45,13 @@ def encode(encoder: Encoder, texts: Sequence[str], report: Report = quiet) -> np
     return np.asarray(encoder.encode(texts), np.float32)
 
 
-def as_texts(cells: Iterable[object]) -> list[str]:
-    """A column's cells as texts, with "" for a blank, once they are known to be within the limits."""
-    texts = [
-        cell if isinstance(cell, str) else "" if str(cell) in ("None", "nan", "<NA>") else str(cell) for cell in cells
-    ]
+def as_texts(cells: Iterable[object] | Path) -> list[str]:
+    """A column's cells or a file's comments as texts, with "" for a blank, within the limits."""
+    texts = (
+        files.read_texts(cells)
+        if isinstance(cells, str | Path) and names_file(cells)
+        else [text_of(cell) for cell in each(cells)]
+    )
     limits.check("texts", len(texts))
     limits.check("text_chars", max(map(len, texts), default=0))
     return texts

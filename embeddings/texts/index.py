@@ -4,12 +4,13 @@ from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 from scipy import sparse
 
 from embeddings import cards, files, storage
+from embeddings.arguments import names_file
 from embeddings.device import Report, quiet
 from embeddings.errors import InputError
 from embeddings.files import limits
@@ -58,8 +59,13 @@ class TextIndex:
         self.about = cards.About()
         self.device_ = "cpu"
 
-    def fit(self, texts: Iterable[str], *, report: Report = quiet) -> Self:
-        listed = encoders.as_texts(texts)
+    def fit(self, texts: "Iterable[str] | Path | files.TextReading", *, report: Report = quiet) -> Self:
+        """From texts, a file's path, or what `files.open_texts` returns."""
+        given: Any = files.open_texts(texts) if isinstance(texts, str | Path) and names_file(texts) else texts
+        from_file = hasattr(given, "texts_of")
+        listed = encoders.as_texts(given.texts if from_file else given)
+        # Each comment's row in the user's spreadsheet.
+        self.sheet_rows_ = np.asarray(given.rows if from_file else range(1, len(listed) + 1), np.int32)
         self._find_rows(listed)
         # Rounded as it will be saved, so that a loaded index answers just the same.
         matrix = unit(encoders.encode(self.encoder, listed, report)).astype(np.float16)
@@ -203,10 +209,11 @@ class TextIndex:
         if name not in encoders.VERSIONS:
             raise InputError("texts.own_encoder", encoder=name)
         fitted = {"encoder": encoders.VERSIONS[name], "about": asdict(self.about)}
-        arrays, labels = (
-            {"vectors": self.vectors_.matrix.astype(np.float16)},
-            {"vectors": list(self.vectors_.labels)},
-        )
+        arrays: dict[str, np.ndarray] = {
+            "vectors": self.vectors_.matrix.astype(np.float16),
+            "sheet_rows": self.sheet_rows_,
+        }
+        labels = {"vectors": list(self.vectors_.labels)}
         return storage.save(storage.Stored(self.kind, {"encoder": name}, fitted, arrays, labels), self.card(), path)
 
     @classmethod
@@ -220,6 +227,8 @@ class TextIndex:
         storage.require(index.vectors_.dims == getattr(index.encoder, "dims", 0), "width of vectors")
         limits.check("texts", len(index.vectors_))
         index._find_rows(index.vectors_.labels)
+        index.sheet_rows_ = stored.arrays.get("sheet_rows", np.arange(1, len(index.vectors_) + 1, dtype=np.int32))
+        storage.require(index.sheet_rows_.shape == (len(index.vectors_),), "row numbers")
         index.about = cards.About(**stored.fitted["about"])
         return index
 

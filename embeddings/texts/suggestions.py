@@ -8,9 +8,11 @@ import numpy as np
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import GroupKFold
 
+from embeddings.arguments import each
 from embeddings.device import Progress, Report
 from embeddings.errors import InputError
-from embeddings.folding import fold
+from embeddings.files.cells import cell_text, is_placeholder
+from embeddings.folding import fold, lower, strip_accents
 from embeddings.messages import Message
 from embeddings.texts.index import TextIndex
 
@@ -28,12 +30,13 @@ class Suggestions:
 
 
 def suggest(index: TextIndex, categories: Sequence[str | None], report: Report) -> Suggestions:
-    given = ["" if value is None or value != value else " ".join(str(value).split()) for value in categories]
+    given = [" ".join(cell_text(value).split()) for value in each(categories)]
+    given = ["" if is_placeholder(value) or value == "NA" else value for value in given]
     if len(given) != len(index.vectors_):
         raise InputError("texts.label_count", texts=len(index.vectors_), labels=len(given))
-    # "Entrega" and "entrega" are one category, under its commonest spelling.
-    usual = {value.casefold(): value for value, _ in reversed(Counter(given).most_common())}
-    labels = np.array([usual[given[row].casefold()] for row in index.rows_], object)
+    # "Facturación" and "facturacion" are one category, under its commonest spelling.
+    usual = {strip_accents(lower(value)): value for value, _ in reversed(Counter(given).most_common())}
+    labels = np.array([usual[strip_accents(lower(given[row]))] for row in index.rows_], object)
     known, wanted = np.flatnonzero(labels != ""), np.flatnonzero(labels == "")
     known = np.sort(np.random.default_rng(0).permutation(known)[:MOST_ROWS])
     texts = index.worded

@@ -30,7 +30,7 @@ def tone(
     >>> [each.tone for each in tone(["llegó rapidísimo :)", "el pedido no llegó"], encoder="fast")]
     ['positive', 'negative']
     """
-    chosen, listed = get_encoder(encoder, device), as_texts([texts] if isinstance(texts, str) else texts)
+    chosen, listed = get_encoder(encoder, device), as_texts(texts)
     spelled = [readable(text) for text in listed]
     worded = [text for text in dict.fromkeys(spelled) if WORD.search(text)]
     chances = read_opinions(chosen, worded, report).tones.tolist() if worded else []

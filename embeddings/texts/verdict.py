@@ -2,9 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
+from embeddings.arguments import each, text_of
 from embeddings.device import Report, part_of, quiet
 from embeddings.errors import InputError
 from embeddings.files import limits
@@ -29,7 +31,7 @@ CLEAR_CLASH = 0.7
 class Comparison:
     """`score` is the cosine of the two texts. `deciding` holds (start, end) spans in each text."""
 
-    verdict: str
+    verdict: str | None
     confidence: float
     score: float
     probabilities: dict[str, float]
@@ -44,7 +46,7 @@ class Comparison:
 
     def as_dict(self, language: str = "en") -> dict[str, object]:
         notes = [note.say(language) for note in self.notes]
-        return vars(self) | {"notes": notes, "tones": [vars(each) for each in self.tones]}
+        return vars(self) | {"notes": notes, "tones": [*map(vars, self.tones)]}
 
 
 def compare(
@@ -57,7 +59,7 @@ def compare(
     """
     chosen = get_encoder(encoder, device)
     result, spans = _compare([(a, b)], chosen, report)[0]
-    deciding = deciding_words((a, b), spans, VERDICTS.index(result.verdict), chosen)
+    deciding = deciding_words((a, b), spans, VERDICTS.index(str(result.verdict)), chosen)
     return replace(result, deciding=deciding, tones=tuple(tone([a, b], encoder=chosen)))
 
 
@@ -68,8 +70,28 @@ def compare_pairs(
     device: str = "auto",
     report: Report = quiet,
 ) -> list[Comparison]:
-    """`compare` for many pairs, without the deciding words and the tones."""
-    return [result for result, _ in _compare(pairs, get_encoder(encoder, device), report)] if pairs else []
+    """`compare` for many pairs or a DataFrame of them, without the deciding words and the tones.
+
+    A pair with a blank keeps its place, with the verdict None and a note."""
+    listed = _as_pairs(pairs)
+    worded = [pair for pair in listed if all(map(_has_words, pair))]
+    found = iter(_compare(worded, get_encoder(encoder, device), report) if worded else ())
+    skipped = Comparison(None, 0.0, 0.0, {}, name_of(get_encoder(encoder, device)), (Message("texts.pair_skipped"),))
+    return [next(found)[0] if all(map(_has_words, pair)) else skipped for pair in listed]
+
+
+def _as_pairs(pairs: Any) -> list[tuple[str, str]]:
+    if hasattr(pairs, "itertuples"):
+        pairs = (pairs[["a", "b"]] if {"a", "b"} <= set(pairs) else pairs).itertuples(index=False)
+    rows = [tuple(map(text_of, each(pair))) for pair in each(pairs)]
+    if any(len(row) != 2 for row in rows):
+        raise InputError("texts.not_pairs")
+    return [(a, b) for a, b in rows]
+
+
+def _has_words(text: str) -> bool:
+    limits.check("text_chars", len(text))
+    return bool(WORD.search(readable(text)))
 
 
 def likeness(a: str, b: str, encoder: Encoder) -> float:
@@ -86,8 +108,7 @@ def _scores(pairs: Sequence[tuple[str, str]], encoder: Encoder, report: Report) 
         return InputError(key, which=where)
 
     for position, text in enumerate(texts):
-        limits.check("text_chars", len(text) if isinstance(text, str) else 0)
-        if not isinstance(text, str) or not WORD.search(readable(text)):
+        if not _has_words(text_of(text)) or not isinstance(text, str):
             raise refuse("texts.no_words", position)
     vectors = unit(encode(encoder, [text if WORD.search(text) else readable(text) for text in texts], report))
     if len(empty := np.flatnonzero(~vectors.any(axis=1))):

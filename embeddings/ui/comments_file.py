@@ -26,12 +26,10 @@ def encode(
 ) -> tuple[str, Any]:
     from embeddings.texts import TextIndex
 
-    opened = files.open_texts(
-        required(path), column=column if files.is_table(path or "") else None, **uploads.as_reading(options)
-    )
-    index = TextIndex(encoder=encoder).fit(opened.texts, report=job.report)
+    opened = files.open_texts(required(path), column=column, **uploads.as_reading(options))
+    index = TextIndex(encoder=encoder).fit(opened, report=job.report)
     visit.adopt(index)
-    visit.kept["comments"] = (index, opened.cells, {})
+    visit.kept["comments"] = (index, opened, {})
     others = [name for name in opened.cells.columns if name != opened.column]
     said = html.join(
         html.heading(visit.say("complaints.encoded", texts=len(opened.texts))),
@@ -66,7 +64,10 @@ def _of_one_file(handler: Handler) -> Handler:
 def search(visit: Visit, job: Job, query: str | None) -> str:
     index = _work(visit)[0]
     header = [visit.say(f"complaints.{name}") for name in ("comment", "likeness", "percentile", "row")]
-    rows = [(hit.label, f"{hit.score:.2f}", f"{hit.percentile:.1f}", hit.row + 1) for hit in index.search(query or "")]
+    rows = [
+        (hit.label, f"{hit.score:.2f}", f"{hit.percentile:.1f}", int(index.sheet_rows_[hit.row]))
+        for hit in index.search(query or "")
+    ]
     return html.join(
         html.table(header, rows),
         html.hint(visit.say("complaints.percentile_means")),
@@ -121,7 +122,7 @@ def tones(visit: Visit, job: Job) -> str:
     shares = ((tone, counts[tone] / len(index.rows_)) for tone in ("negative", "neutral", "positive"))
     ranked = sorted(index.rows_.tolist(), key=lambda row: found[row].tone_score)
     ends = dict.fromkeys(ranked[:5] + ranked[-5:])
-    rows = [(index.vectors_.labels[row], f"{found[row].tone_score:+.2f}", row + 1) for row in ends]
+    rows = [(index.vectors_.labels[row], f"{found[row].tone_score:+.2f}", int(index.sheet_rows_[row])) for row in ends]
     return html.join(
         html.bars((visit.say(f"texts.{tone}"), share, f"{counts[tone]} · {share:.0%}") for tone, share in shares),
         html.heading(visit.say("complaints.most_negative")),
@@ -130,10 +131,10 @@ def tones(visit: Visit, job: Job) -> str:
 
 
 def suggest(visit: Visit, job: Job, column: str | None) -> str:
-    index, cells, results = _work(visit)
-    if cells is None or column not in cells:
+    index, opened, results = _work(visit)
+    if opened is None or column not in opened.cells:
         raise InputError("complaints.choose_category")
-    found = results["suggestions"] = index.suggest(cells[column].tolist(), report=job.report)
+    found = results["suggestions"] = index.suggest(opened.texts_of(column), report=job.report)
     rows = [row for row in zip(index.vectors_.labels, found.categories, found.confidence, strict=True) if row[1]][
         :MOST_SHOWN
     ]
@@ -142,12 +143,11 @@ def suggest(visit: Visit, job: Job, column: str | None) -> str:
 
 
 def download(visit: Visit, job: Job) -> tuple[str, Any]:
-    index, cells, results = _work(visit)
-    table = index.with_results(cells, **{"groups": results.get("groups") or index.group(), **results})
+    index, opened, results = _work(visit)
+    table = index.with_results(opened and opened.cells, **{"groups": results.get("groups") or index.group(), **results})
     paths = [visit.path(f"comments.{suffix}") for suffix in ("xlsx", "csv")]
-    for path in paths:
-        files.write_table(table, path)
-    return html.hint(visit.say("complaints.downloaded")), shown(paths)
+    notes = [note for path in paths for note in files.write_table(table, path, like=opened)]
+    return html.join(html.hint(visit.say("complaints.downloaded")), html.notes(visit, notes)), shown(paths)
 
 
 def build(page: Page) -> None:

@@ -55,7 +55,7 @@ def _compare(visit: Visit, a: str, b: str, encoder: str, report: Report = quiet)
         html.headline(
             visit.say(f"texts.{'maybe_' * result.is_unsure}{result.verdict}"),
             sure,
-            "" if result.is_unsure else result.verdict,
+            "" if result.is_unsure else str(result.verdict),
         ),
         html.notes(visit, notes),
         *(

@@ -4,7 +4,6 @@ import uuid
 from typing import Any
 
 import gradio as gr
-import numpy as np
 
 from embeddings import files
 from embeddings.errors import InputError
@@ -34,11 +33,7 @@ def starting_record(visit: Visit) -> dict[str, Any]:
         if column.levels:
             record[column.name] = column.levels.labels[0]
         elif middle is not None:
-            record[column.name] = (
-                str(np.datetime64(int(middle), "s").astype("datetime64[D]"))
-                if column.role == "date"
-                else f"{middle:.12g}"
-            )
+            record[column.name] = column.parser.show(middle)
         record[column.name] = visit.kept.get("record", {}).get(column.name, record.get(column.name, ""))
     return record
 
@@ -119,17 +114,15 @@ def predict_file(visit: Visit, job: Job, path: str | None, *options: str) -> tup
 
     model = model_of(visit)
     opened = open_for(model, required(path), **uploads.as_reading(options))
-    predictions = predict_rows(model, opened.table)
+    predictions = predict_rows(model, opened)
     table = with_predictions(opened.cells, predictions, visit.language)
-    written = visit.path(
-        "predictions.xlsx" if str(path).lower().endswith((".xlsx", ".xls", ".ods")) else "predictions.csv"
-    )
-    files.write_table(table, written)
+    written = visit.path("predictions.xlsx" if opened.dialect.sheet or str(path).endswith(".xls") else "predictions.csv")
+    notes = opened.notes + files.write_table(table, written, like=opened)
     said = visit.say("own.predicted", rows=len(table), unseen=sum(row.note is not None for row in predictions))
     corner = table.iloc[:5, [0, *range(opened.cells.shape[1], table.shape[1])][:12]]
     return html.join(
         html.heading(said),
-        html.notes(visit, opened.notes),
+        html.notes(visit, notes),
         html.table(list(corner.columns), corner.to_numpy().tolist()),
     ), shown(written)
 

@@ -19,7 +19,7 @@ def look_at(visit: Visit, job: Job, path: str | None, *options: str) -> tuple[An
     visit.kept.pop("table", None)
     opened = files.open_table(required(path), **uploads.as_reading(options))
     roles = {found.name: found for found in infer_roles(opened.table)}
-    visit.kept["table"] = (opened.table, roles, {})
+    visit.kept["table"] = (opened, roles, {})
     names = list(roles)
     splits = [
         (visit.say("own.at_random"), RANDOM),

@@ -45,6 +45,7 @@ def reading_options(page: Page, name: str) -> list[Any]:
                 value=AUTO,
                 **narrow,
             ),
+            page.field(gr.Textbox, "ui.encoding", **narrow),
         ]
 
 
@@ -54,7 +55,7 @@ def changes(options: Sequence[Any]) -> list[Any]:
 
 
 def as_reading(values: Sequence[str | None]) -> dict[str, Any]:
-    names = ("sheet", "separator", "header_row", "decimal", "date_order")
+    names = ("sheet", "separator", "header_row", "decimal", "date_order", "encoding")
     reading: dict[str, Any] = {
         name: value.strip()
         for name, value in zip(names, values, strict=True)
@@ -68,7 +69,9 @@ def as_reading(values: Sequence[str | None]) -> dict[str, Any]:
 
 
 def preview(visit: Visit, opened: Any) -> str:
-    corner = opened.cells.iloc[:PREVIEW_ROWS, :PREVIEW_COLUMNS]
+    from embeddings.files.cells import cell_text
+
+    corner = opened.cells.iloc[:PREVIEW_ROWS, :PREVIEW_COLUMNS].map(cell_text)
     size = visit.say("ui.table_size", rows=len(opened.cells), columns=opened.cells.shape[1])
     return html.join(
         html.heading(size),

@@ -8,6 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from embeddings import maps
+from embeddings.arguments import each, text_of
 from embeddings.errors import InputError
 from embeddings.folding import fold, split_words
 from embeddings.function_words import says_little
@@ -104,7 +105,7 @@ class AskableWords:
         return self.vectors_.similarity(self._term(a), self._term(b))
 
     def analogy(self, plus: Sequence[str], minus: Sequence[str] = (), k: int = 10, *, raw: bool = False) -> list[Match]:
-        scores = self.vectors_.analogy_scores([*map(self._term, plus)], [*map(self._term, minus)], raw=raw)
+        scores = self.vectors_.analogy_scores([*map(self._term, each(plus))], [*map(self._term, each(minus))], raw=raw)
         return self.vectors_.best(np.where(self.lexicon_.standing >= Standing.KNOWN, scores, -np.inf), k)
 
     def neighbourhood(self, word: str, k: int = 24) -> Vectors:
@@ -114,7 +115,7 @@ class AskableWords:
 
     def axis(self, left: str, right: str, words: Sequence[str]) -> list[Match]:
         """The words in order from `left` (score -1) to `right` (+1). A word made from pieces has row -1."""
-        ends, found = [self.look_up(word) for word in (left, right)], [self.look_up(word) for word in words]
+        ends, found = [self.look_up(word) for word in (left, right)], [self.look_up(word) for word in each(words)]
         places = maps.on_axis(np.array([word.vector for word in found]), ends[0].vector, ends[1].vector).tolist()
         matches = [
             Match(word.label, place, -1 if word.row is None else word.row)
@@ -134,7 +135,7 @@ class AskableWords:
         """Why two words are neighbours: the company that both keep, less function words and the two themselves."""
         families, labels = self.lexicon_.families, self.vectors_.labels
         (own_a, of_a), (own_b, of_b) = self._company(a), self._company(b)
-        rank_a, rank_b = ({row: rank for rank, row in enumerate(each)} for each in (of_a, of_b))
+        rank_a, rank_b = ({row: rank for rank, row in enumerate(own)} for own in (of_a, of_b))
         shared = sorted(rank_a.keys() & rank_b.keys(), key=lambda row: (rank_a[row] + rank_b[row], row))
         return [
             labels[row] for row in shared if families[row] not in (own_a, own_b) and not says_little(fold(labels[row]))
@@ -154,6 +155,7 @@ class AskableWords:
 
     def encode(self, texts: Sequence[str]) -> np.ndarray:
         """(texts, dims): the mean of each text's known words; zeros where none is known."""
+        texts = [text_of(text) for text in each(texts)]
         encoded = np.zeros((len(texts), self.vectors_.dims), np.float32)
         for row, text in enumerate(texts):
             if known := self.read(text)[0]:

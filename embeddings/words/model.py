@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, Literal, Self
 import numpy as np
 
 from embeddings import cards, files, storage
+from embeddings.arguments import each, names_file, text_of
 from embeddings.device import Report, part_of, quiet
 from embeddings.errors import InputError
 from embeddings.messages import Message
@@ -54,13 +55,13 @@ class WordModel(AskableWords):
         self.space_: str | None = None
         self._compact: tuple[np.ndarray, np.ndarray] | None = None
 
-    def fit(self, texts: str | Iterable[str | Sequence[str]], *, report: Report = quiet) -> Self:
-        """Train on texts, read once. Neighbours never cross a line; a list of words is a line already split."""
+    def fit(self, texts: str | Path | Iterable[str | Sequence[str]], *, report: Report = quiet) -> Self:
+        """Train on texts or a file, read once. Neighbours never cross a line; a list of words is a split line."""
         from embeddings.words import adapting, training
         from embeddings.words.counted import count
 
         base = self._given_base()
-        counted = count([texts] if isinstance(texts, str) else texts, self.settings, report)
+        counted = count(_lines(texts), self.settings, report)
         if self.start_from == "auto" and self.settings.is_default() and counted.tokens < adapting.SMALL_CORPUS:
             base = _large_model_for(counted.words, counted.frequencies)
         if base is None:
@@ -190,3 +191,13 @@ def _large_model_for(words: Sequence[str], frequencies: np.ndarray) -> WordModel
     }
     best = max(known, key=known.__getitem__)
     return best if known[best] >= LEAST_KNOWN else None
+
+
+def _lines(texts: str | Path | Iterable[str | Sequence[str]]) -> Iterable[str | Sequence[str]]:
+    if isinstance(texts, str | Path) and names_file(texts):
+        return files.read_texts(texts) if files.is_table(texts) else files.stream_text(texts)
+    given: Iterable[object] = each(texts)
+    return (
+        line if isinstance(line, str | list | tuple) else list(line) if isinstance(line, np.ndarray) else text_of(line)
+        for line in given
+    )

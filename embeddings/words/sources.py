@@ -3,9 +3,10 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from embeddings import files
+from embeddings.arguments import each
 from embeddings.device import Progress, Report, quiet
 from embeddings.errors import InputError
 from embeddings.folding import split_words
@@ -13,9 +14,7 @@ from embeddings.messages import Message
 from embeddings.words.model import WordModel
 from embeddings.words.settings import WIDEST_WINDOW
 
-if TYPE_CHECKING:
-    from pandas import DataFrame
-
+Columns = dict[str, list[str]]
 # A column whose values are this short holds names ("San Juan de Lurigancho"), each kept as one word.
 LONGEST_NAME = 4
 
@@ -31,18 +30,19 @@ def train_on_files(
     """Each table gives those of `columns` that it has, or else its column of comments.
 
     Where it has several, each row is a line, in which every value is a neighbour of every other."""
-    tables, notes = _open_tables(paths, columns, reading or {})
+    paths, reading = list(each(paths)), reading or {}
+    tables, notes = _open_tables(paths, list(each(columns)), reading)
 
     def lines() -> Iterator[str | Sequence[str]]:
         for path in paths:
             if path not in tables:
-                yield from _blocks(path, report)
-            elif tables[path].shape[1] > 1:
+                yield from _blocks(path, reading.get("encoding"), report)
+            elif len(tables[path]) > 1:
                 yield from _rows(tables[path])
             else:
-                yield from (text.replace("\n", " ") for text in tables[path].iloc[:, 0])
+                yield from (text.replace("\n", " ") for texts in tables[path].values() for text in texts)
 
-    if any(table.shape[1] > 1 for table in tables.values()):
+    if any(len(table) > 1 for table in tables.values()):
         given = {name: value for name, value in settings.items() if value is not None or name == "start_from"}
         settings = {"window": WIDEST_WINDOW, "by_distance": False, "pieces": 0.0, "thinning": 0.0} | given
     model = WordModel(**settings).fit(lines(), report=report)
@@ -52,10 +52,10 @@ def train_on_files(
 
 def _open_tables(
     paths: Sequence[str | Path], columns: Sequence[str], reading: dict[str, Any]
-) -> "tuple[dict[str | Path, DataFrame], list[Message]]":
+) -> tuple[dict[str | Path, Columns], list[Message]]:
     """The chosen columns of each table, and notes on how they were read."""
     # Naming a column makes a table of a .txt file, unless there is a real table to have it.
-    chosen = [path for path in paths if files.is_table(path)] or (paths if columns else [])
+    chosen = [path for path in paths if files.is_table(path, reading.get("encoding"))] or (paths if columns else [])
     tables, notes = {}, []
     tables_without = dict.fromkeys(columns, 0)
     for path in chosen:
@@ -70,7 +70,7 @@ def _open_tables(
                     if error.key != "files.no_column" or tables_without[column] == len(chosen):
                         raise
             opened = opened or files.open_texts(path, **reading)
-        tables[path] = opened.cells[found or [opened.column]]
+        tables[path] = {name: opened.texts_of(name) for name in found or [opened.column]}
         notes += [_in_file(path, note) if len(paths) > 1 else note for note in opened.notes]
     return tables, notes
 
@@ -90,10 +90,10 @@ def _naming(path: str | Path) -> Iterator[None]:
         raise InputError("words.in_file", name=Path(path).name, cause=error.message) from error
 
 
-def _blocks(path: str | Path, report: Report) -> Iterator[str]:
+def _blocks(path: str | Path, encoding: str | None, report: Report) -> Iterator[str]:
     def named() -> Iterator[str]:
         with _naming(path):
-            yield from files.stream_text(path)
+            yield from files.stream_text(path, encoding)
 
     read = 0
     for block in named():
@@ -103,12 +103,12 @@ def _blocks(path: str | Path, report: Report) -> Iterator[str]:
         yield block
 
 
-def _rows(cells: "DataFrame") -> Iterator[list[str]]:
+def _rows(cells: Columns) -> Iterator[list[str]]:
     split_columns = []
-    for _, column in cells.fillna("").items():
-        words = {value: split_words(value) for value in column.unique()}
+    for column in cells.values():
+        words = {value: split_words(value) for value in set(column)}
         if max(map(len, words.values())) <= LONGEST_NAME:
             words = {value: [" ".join(found)] for value, found in words.items()}
-        split_columns.append([words[value] for value in column.tolist()])
+        split_columns.append([words[value] for value in column])
     for row in zip(*split_columns, strict=True):
         yield [word for cell in row for word in cell]

@@ -1,7 +1,6 @@
 import csv
 import gzip
 import io
-import json
 import os
 import struct
 import subprocess
@@ -12,25 +11,8 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from embeddings.cli.main import main
 from embeddings.paths import ASSETS
 from embeddings.photos.grid import cross
-
-
-@pytest.fixture
-def run(monkeypatch, capfd, tmp_path):
-    """Run a command in an empty folder. With --json, returns the document; otherwise what was printed."""
-    monkeypatch.chdir(tmp_path)
-
-    def command(*arguments, status=0):
-        monkeypatch.setattr(sys, "argv", ["embeddings", *map(str, arguments)])
-        with pytest.raises(SystemExit) as end:
-            main()
-        printed = capfd.readouterr()
-        assert end.value.code == status, printed.err
-        return json.loads(printed.out) if "--json" in arguments and not status else printed
-
-    return command
 
 
 def test_words(run, comments):
@@ -116,7 +98,7 @@ def test_tables(run, sales, tmp_path):
         ["ignored", "category", "category", "number", "date", "category"],
     )
     assert "accuracy" in run("tables", "train", "v.csv", "--target", "compra", "-o", "m", "--drop", "canal").err
-    rows = list(csv.DictReader(io.StringIO(run("tables", "predict", "v.csv", "--model", "m").out)))
+    rows = list(csv.DictReader(io.StringIO(run("tables", "predict", "v.csv", "--model", "m").out), delimiter=";"))
     documents = run("tables", "predict", "v.csv", "--model", "m", "--json")
     assert [row["prediction"] for row in rows] == [each["prediction"] for each in documents] and "," in rows[0]["monto"]
     assert sum(documents[0]["probabilities"].values()) == pytest.approx(1)

@@ -83,7 +83,7 @@ def test_every_form_reads_like_the_clean_one(write, form):
 def test_cells_stay_as_typed_and_notes_tell_what_was_skipped(write):
     reading = files.open_table(write("Ventas\n" + SPANISH + "\nFuente: INEI\n", encoding="cp1252"))
     assert reading.cells["monto"].tolist() == ["1.250,50", "89,9", "-4"]
-    assert (reading.decimal, reading.date_order) == (",", "dmy")
+    assert (reading.dialect.decimal, reading.dialect.date_order) == (",", "dmy")
     assert [str(note) for note in reading.notes] == [
         "Encoding: Windows-1252.",
         "Columns are separated by semicolons.",
@@ -104,7 +104,7 @@ def test_cells_stay_as_typed_and_notes_tell_what_was_skipped(write):
         (["1", "2", "tres"], ["1", "2", "tres"]),
         (["12345678901234567890", "1"], ["12345678901234567890", "1"]),
         (["1.2.10", "1.3.11"], ["1.2.10", "1.3.11"]),
-        (["12%", "7,5 %"], [12, 7.5]),
+        (["12%", "7,5 %"], [0.12, 0.075]),
         (["", ""], [None, None]),
     ],
 )

@@ -72,9 +72,10 @@ def test_answers_given_with_a_confidence_are_right_at_least_that_often(model):
 def test_a_new_pattern_works_at_once_and_a_twin_is_refused(general):
     model = PhotoModel(general.vectors_).fit([*CROSSES.values(), np.eye(6)], [*CROSSES, "Inca Xyzzy"])
     assert model.match(np.eye(6)).label == model.find("xyzzy")[0].label == "Inca Xyzzy"
-    for picture, cause in [(1 - np.eye(6), "same pattern"), (np.ones((6, 6)), "is blank"), ([1, 2, 3], "36")]:
+    for picture, cause in [(1 - np.eye(6), "same pattern"), (np.ones((6, 6)), "is blank")]:
         with pytest.raises(InputError, match=cause):
             PhotoModel(general.vectors_).fit([np.eye(6), picture], ["a", "b"])
+    assert PhotoModel(general.vectors_).fit([np.eye(6), [1, 2, 3]], ["a", "b"]).skipped_ == ["b"]
 
 
 def test_the_map_shows_no_chance_words_beside_a_made_up_name(general):

@@ -115,7 +115,7 @@ def test_errors_name_the_column_row_and_value(model, sales):
         model.predict(sales[:1].assign(alta="ayer"))
     with pytest.raises(InputError, match="needs a column “ciudad”"):
         model.predict(sales.drop(columns="ciudad"))
-    with pytest.raises(InputError, match="first in data row 3"):
+    with pytest.raises(InputError, match="data row 3 is blank"):
         EmbeddingClassifier().fit(sales[:4], pd.Series(["a", "b", None, "a"]))
 
 

@@ -110,8 +110,10 @@ def test_targets_as_people_fill_them_in(sales):
     assert classes(["Sí", "Sí", "Si", "No"] * 15) == ["No", "Sí"]
     assert repr(classes([0, 1, None] * 20)) == "[0, 1]"
     assert classes([7, 7.5, 8] * 20, y="category") == ["7", "7.5", "8"]
-    with pytest.raises(InputError, match="data row 56: “consultar”"):
-        classes([*map(str, range(100, 155)), *["consultar"] * 5])
+    priced = Problem.of(table.assign(y=[*map(str, range(100, 155)), *["consultar"] * 5]), "y")
+    assert priced.truth.tolist() == list(range(100, 155)) and "5 rows have no “y”" in str(priced.notes[0])
+    with pytest.raises(InputError, match="data row 56: “1oo”"):
+        classes([*map(str, range(100, 155)), *["1oo"] * 5])
     with pytest.raises(InputError, match="one row only"):
         classes([f"tipo {min(number, 30)}" for number in range(60)])
 
