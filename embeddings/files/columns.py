@@ -99,8 +99,9 @@ def guess_parser(cells: Cells) -> Parser:
     has_figures = first.str.contains(r"\d").sum() + is_stored.sum() > MOST_BLANK_WORDS * (len(first) > FEW_VALUES)
     if not has_figures or cells.texts.str.fullmatch(CODE).any():
         return Parser()
-    unit = _unit(typed, cells)
-    for parser, look in ((Parser("number", unit=unit), Numbers(first, unit)), (Parser("date"), Dates(first))):
+    is_plain = first.str.fullmatch(r"-?[\d.,]*").all()
+    for parser in (Parser("number", unit="" if is_plain else _unit(first, cells)), Parser("date")):
+        look = Dates(first) if parser.kind == "date" else Numbers(first, parser.unit)
         if look.valid.sum() + is_stored.sum() < len(first) / 2:
             continue
         read = parser.candidates(cells).valid | (is_stored & (parser.kind == "number" or look.valid.any()))
@@ -120,9 +121,8 @@ def holds_dates(name: str, numbers: np.ndarray) -> bool:
     return not words & CODE_NAMES and not np.isnat(dates.from_numbers(numbers, serials=serials)).any()
 
 
-def _unit(typed: pd.Series, cells: Cells) -> str:
+def _unit(sample: pd.Series, cells: Cells) -> str:
     """A measure or a word after most of the numbers. A few sizes, such as "36 meses" and "60 meses", are categories."""
-    sample = typed.head(FIRST_LOOK)
     if sample.str.endswith("%").any():
         return "%"
     found = suffixes(sample)
@@ -163,7 +163,8 @@ def _notes(name: str, parser: Parser, cells: Cells) -> list[Message]:
     notes = []
     if words := [word for word in parser.blanks if (cells.lowered == word).any()]:
         notes.append(Message("files.note_blank_words", column=name, words=listed(words)))
-    priced = cells.typed[cells.typed.str.contains(CURRENCY)] if parser.kind == "number" else cells.typed[:0]
+    if parser.kind == "date" or not len(priced := cells.typed[cells.typed.str.contains(CURRENCY)]):
+        return notes
     if len(signs := sorted(priced.str.replace(r"[-+()\d.,\s]", "", regex=True).str.strip().unique())) > 1:
         notes.append(Message("files.note_currencies", column=name, signs=listed(signs)))
     return notes

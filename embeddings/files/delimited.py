@@ -30,8 +30,6 @@ BLOCK_BYTES = 4_000_000
 def read_delimited(text: str, name: str, separator: str | None, notes: list[Message]) -> Sheet:
     if not re.search(r"[^\s,;]", text):
         raise InputError("files.empty", name=name)
-    if text.startswith("```"):  # copied from a chat or a README
-        text = re.sub(r"(?m)^```\w*$", "", text)
     separator = named_separator(separator) if separator else find_separator(text)
     try:
         grid = _split(_mend_quotes(text, separator), separator)

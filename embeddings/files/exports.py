@@ -100,7 +100,9 @@ def _plain_values(like: Cut) -> list[list[object]]:
     found = []
     for name, typed in table.items():
         cells = like.cells[name]
-        is_plain = typed.dtype.kind == "M" or (typed.dtype.kind in "if" and as_text(cells).str.fullmatch(r" *-?[\d.,]* *"))
+        is_plain = typed.dtype.kind == "M" or (
+            typed.dtype.kind in "if" and as_text(cells).str.fullmatch(r" *-?[\d.,]* *")
+        )
         found.append(typed.astype(object).where(typed.notna() & is_plain, cells.astype(object)).tolist())
     return found
 

@@ -78,7 +78,8 @@ def is_second_header(header: list[str], body: list[list[str]]) -> bool:
     across = any(row[position] and not header[position] for position in range(first, len(row)))
     down = any(above and cell in ("", above) for above, cell in zip(header, row, strict=True))
     if all(map(_is_name, names)):
-        return across or (len(set(names)) > 1 and (down or len(names) == len(values)))
+        is_all_words = not any(re.search(r"\d", cell) for cell in row) and len(names) == len(values)
+        return across or (len(set(names)) > 1 and is_all_words and (down or len(names) > 2))
     return across and down
 
 

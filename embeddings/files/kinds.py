@@ -8,7 +8,7 @@ from embeddings.files.sources import TABLES, AnyPath, inner_name, unpacked
 
 # Android writes "10/03/24, 9:10 a. m. - ", and an iPhone "[10/03/24, 9:10:05] ".
 CHAT_STAMP = re.compile(
-    r"^\u200e?\[?(\d{1,4}[-/.]\d\d?[-/.]\d{2,4},? \d\d?:\d\d(?::\d\d)?(?:\s?[ap]\.?\s?m\.?)?)(?:\] | - )",
+    r"^\u200e?\[?(\d{1,4}[-/.]\d\d?[-/.]\d{2,4},?\s\d\d?:\d\d(?::\d\d)?(?:\s?[ap]\.?\s?m\.?)?)(?:\]\s|\s[-–]\s)",
     re.MULTILINE | re.IGNORECASE,
 )
 

@@ -13,8 +13,8 @@ CURRENCY = (
     r"|PEN|USD|EUR|GBP|MXN|COP|CLP|ARS|BOB|BRL|UYU)"
 )
 # Indian grouping (12,34,567.50) is here too, but only where it can mean nothing else.
-WITH_POINT = r"-?(?:(?:\d+|[1-9]\d{0,2}(?:,\d{3})+|[1-9]\d?(?:,\d\d)+,\d{3})(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d+)?"
-WITH_COMMA = r"-?(?:(?:\d+|[1-9]\d{0,2}(?:\.\d{3})+)(?:,\d+)?|,\d+)(?:[eE][-+]?\d+)?"
+WITH_POINT = r"-?(?:(?:\d+|[1-9]\d{0,2}(?:,\d{3})+|[1-9]\d?(?:,\d\d)+,\d{3})(?:\.\d*)?|\.\d+|\d*\.?\d+[eE][-+]?\d+)"
+WITH_COMMA = r"-?(?:(?:\d+|[1-9]\d{0,2}(?:\.\d{3})+)(?:,\d+)?|,\d+|\d*,?\d+[eE][-+]?\d+)"
 # Postal codes and card numbers, which would lose digits as floats.
 CODE = r"0\d+|-?\d{16,}"
 # Each unit in grams, millilitres or metres, so that "500 g" is read rightly among kilos.
@@ -25,7 +25,7 @@ MEASURES: tuple[dict[str, float], ...] = (
     {"min": 1, "h": 60, "hr": 60},
     *({unit: 1} for unit in ("m2", "m²", "m3", "m³", "ha", "kwh", "kw", "mb", "gb", "°", "°c", "°f", "und")),
 )
-SUFFIX = r"^.*?\d ?((?:[A-Za-zÀ-ÿ]{1,12}[23²³]?|°[CF]?)\.?)$"
+SUFFIX = r"^.*?\d[ \xa0]?((?:[A-Za-zÀ-ÿ]{1,12}[23²³]?|°[CF]?)\.?)$"
 
 
 class Numbers:

@@ -31,7 +31,7 @@ def read_json(text: str, name: str, notes: list[Message]) -> Sheet:
             document, end = decoder.raw_decode(text, start.start())
             documents.append(document)
         records = [_flat(record) for record in (documents if len(documents) > 1 else _records(documents[0]))]
-    except (ValueError, RecursionError) as error:
+    except (ValueError, TypeError, AttributeError, IndexError, RecursionError) as error:
         raise InputError("files.bad_json", name=name, line=getattr(error, "lineno", 1)) from error
     check_size(len(records), len({key for record in records for key in record}), spare_rows=0)
     return named_sheet(pd.DataFrame(records, dtype=object), notes)
@@ -93,7 +93,7 @@ def read_chat(text: str, notes: list[Message]) -> Sheet:
     _, *parts = CHAT_STAMP.split(text)
     rows = []
     for date, message in zip(parts[::2], parts[1::2], strict=True):
-        sender, colon, said = message.strip().partition(": ")
+        sender, colon, said = message.replace(":\u00a0", ": ").strip().partition(": ")
         rows.append((" ".join(date.split()), *((sender, said) if colon else ("", sender))))
     is_data = [bool(sender) and not NOT_WRITTEN.match(said) for _, sender, said in rows]
     note = Message("files.note_chat", count=is_data.count(False))

@@ -1,5 +1,6 @@
 """Reading a table from any of the formats that people save one in."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -85,9 +86,11 @@ def read_sheet(parts: list[Path], sheet: str | int | None, separator: str | None
         return read_workbook(parts[0], sheet)
     text, encoding = read_text(parts[0], encoding)
     notes = [Message("files.note_encoding", encoding=encoding)]
+    if text.startswith("```"):  # copied from a chat or a README
+        text = re.sub(r"(?m)^```\w*$", "", text)
     if records.MARKUP.match(text):
         return records.read_html(text, name, sheet, notes)
-    if records.JSON.match(text) and not separator:
+    if (records.JSON.match(text) or (".json" in name.lower() and text.strip())) and not separator:
         return records.read_json(text, name, notes)
     if CHAT_STAMP.match(text) and not separator:
         return records.read_chat(text, notes)

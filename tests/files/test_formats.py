@@ -130,6 +130,7 @@ def test_merged_cells_and_two_rows_of_names(write, faults):
         == "Ventas 2024"
     )
     assert len(files.read_table(write("tienda,peso\nT0,sin pesar\n" + "T1,3\n" * 3))) == 4
+    assert len(files.read_table(write("a,b,c\nsin pesar,aprox 2,no\n" + "1,2,3\n" * 3))) == 4
 
 
 def test_row_names_from_r(faults):
@@ -154,7 +155,7 @@ def test_units_and_words_for_a_blank(write, faults):
     table = opened.table
     assert table["peso"].equals(table["peso2"]) and table["peso3"].fillna(table["peso"]).equals(table["peso"])
     assert table["peso3"].isna().sum() == 22 and any("sin pesar" in str(note) for note in opened.notes)
-    assert files.read_table(write("peso;caja\n1,5 kg;A\n500 g;A\n2kg;A\n"))["peso"].tolist() == [1.5, 0.5, 2]
+    assert files.read_table(write("peso;caja\n1,5\u00a0kg;A\n500 g;A\n2kg;A\n"))["peso"].tolist() == [1.5, 0.5, 2]
     assert files.read_table(write("aula,plazo\n1A,36 meses\n2B,60 meses\n3A,36 meses\n")).dtypes.tolist() == [
         "str",
         "str",

@@ -200,7 +200,9 @@ FORMS = st.fixed_dictionaries(
 )
 
 
-@settings(derandomize=True, deadline=None, max_examples=30, phases=[Phase.generate], suppress_health_check=list(HealthCheck))
+@settings(
+    derandomize=True, deadline=None, max_examples=30, phases=[Phase.generate], suppress_health_check=list(HealthCheck)
+)
 @given(st.integers(0, 1000), FORMS, FORMS)
 def test_any_dialect_trains_and_predicts_like_the_clean_table_and_comes_back_whole(tmp_path, seed, taught, asked):
     def fit(table):
