@@ -3,7 +3,6 @@
 import re
 import zipfile
 from collections import Counter
-from contextlib import suppress
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -12,7 +11,6 @@ from python_calamine import (
     CalamineError,
     CalamineWorkbook,
     CellError,
-    MergedCellsNotSupported,
     PasswordError,
     SheetTypeEnum,
     SheetVisibleEnum,
@@ -38,7 +36,8 @@ def read_workbook(file: Path, sheet: str | int | None) -> Sheet:
             names = [found.name for found in sheets]
             visible = [found.name for found in sheets if found.visible == SheetVisibleEnum.Visible]
             name = _fullest(book, visible or names) if sheet is None else names[choose_sheet(names, sheet)]
-            chosen = book.get_sheet_by_name(name, load_merged_cells=True)
+            knows_merges = not (is_zip and zipfile.Path(file, "content.xml").exists())  # not in an .ods
+            chosen = book.get_sheet_by_name(name, load_merged_cells=knows_merges)
             if not chosen.end:
                 raise InputError("files.empty", name=file.name)
             size = chosen.end[0] + 1, chosen.end[1] + 1
@@ -56,10 +55,9 @@ def read_workbook(file: Path, sheet: str | int | None) -> Sheet:
         raise InputError("files.damaged", name=file.name) from error
 
     # A cell merged downwards holds for each of its rows. One merged across is a title, or a band over a header.
-    with suppress(MergedCellsNotSupported):
-        for (top, left), (bottom, _) in chosen.merged_cell_ranges:
-            if top < len(grid) and left < grid.shape[1]:
-                grid.iloc[top : bottom + 1, left] = grid.iat[top, left]
+    for (top, left), (bottom, _) in chosen.merged_cell_ranges if knows_merges else ():
+        if top < len(grid) and left < grid.shape[1]:
+            grid.iloc[top : bottom + 1, left] = grid.iat[top, left]
     for column, code in formats.items():
         if re.fullmatch("00+", str(code)) and column in grid:  # how a spreadsheet keeps a code's zeros
             grid[column] = [_padded(value, len(str(code))) for value in grid[column]]
