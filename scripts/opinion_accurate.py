@@ -8,7 +8,7 @@ import torch
 from safetensors.torch import save_file
 from sklearn.linear_model import LogisticRegression
 
-from embeddings.texts.minilm import END, LONGEST, PAD, START, AccurateEncoder, padded, tokenize
+from embeddings.texts.minilm import LONGEST, AccurateEncoder
 from embeddings.texts.opinions import ACCURATE_WEIGHTS
 from embeddings.texts.signs import readable
 from scripts import opinion_data, verdict_comments
@@ -24,16 +24,7 @@ def train(epochs: int = 5, rate: float = 1.2e-3, rank: int = 32) -> dict[str, to
     tone = tuning.add("tone", torch.zeros(width, 3))
 
     def read(texts: list[str], longest: int) -> tuple[torch.Tensor, torch.Tensor]:
-        sequences = [[START, *tokens[:longest].tolist(), END] for tokens in tokenize(tuning.folder, texts)]
-        order, means = np.argsort([len(each) for each in sequences]), []
-        # Short texts apart from long ones, or most of a batch would be padding.
-        for rows in np.array_split(order, max(3, len(order) // 64)):
-            tokens = padded([sequences[row] for row in rows], tuning.device)
-            real = tokens != PAD
-            with tuning.autocast():
-                states = tuning.network(input_ids=tokens, attention_mask=real).last_hidden_state
-            means.append((states.float() * real[:, :, None]).sum(dim=1) / real.sum(dim=1, keepdim=True))
-        mean = torch.cat(means)[order.argsort()]
+        mean = tuning.mean_states(texts, longest)
         return mean @ subject, mean @ tone
 
     def losses() -> Iterator[tuple[float, torch.Tensor]]:

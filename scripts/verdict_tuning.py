@@ -2,11 +2,12 @@
 
 from collections.abc import Iterable
 
+import numpy as np
 import torch
 from transformers import AutoModel
 
 from embeddings.device import quick_dtype, resolve
-from embeddings.texts.minilm import MINILM
+from embeddings.texts.minilm import END, MINILM, PAD, START, padded, tokenize
 
 
 class Tuning:
@@ -36,6 +37,18 @@ class Tuning:
 
     def autocast(self) -> torch.autocast:
         return torch.autocast(self.device, self.network.dtype, enabled=self.network.dtype != torch.float32)
+
+    def mean_states(self, texts: list[str], longest: int) -> torch.Tensor:
+        sequences = [[START, *tokens[:longest].tolist(), END] for tokens in tokenize(self.folder, texts)]
+        order, means = np.argsort([len(each) for each in sequences]), []
+        # Short texts apart from long ones, or most of a batch would be padding.
+        for rows in np.array_split(order, max(3, len(order) // 64)):
+            tokens = padded([sequences[row] for row in rows], self.device)
+            real = tokens != PAD
+            with self.autocast():
+                states = self.network(input_ids=tokens, attention_mask=real).last_hidden_state
+            means.append((states.float() * real[:, :, None]).sum(dim=1) / real.sum(dim=1, keepdim=True))
+        return torch.cat(means)[order.argsort()]
 
     def learn(self, losses: Iterable[tuple[float, torch.Tensor]], rate: float) -> None:
         """One cycle of the learning rate. Each loss comes with the share of the training that is done."""

@@ -16,6 +16,9 @@ from embeddings.texts.minilm import AccurateEncoder
 from embeddings.vectors import unit
 
 ACCURATE_WEIGHTS = ASSETS / "texts" / "opinion-accurate.safetensors"
+TONE_WEIGHTS = ASSETS / "texts" / "tone-accurate.safetensors"
+# The opinion model's say in a tone, against the tone model's. Chosen on held-out domains.
+OPINION_SHARE = 0.25
 TONES = ("negative", "neutral", "positive")
 
 
@@ -39,7 +42,16 @@ def read_opinions(encoder: Encoder, spelled: Sequence[str], report: Report = qui
     return Opinions(unit(subjects), softmax(tones, axis=1))
 
 
+def read_tones(encoder: Encoder, spelled: Sequence[str], report: Report = quiet) -> np.ndarray:
+    """(texts, 3), for users. A model of the tone alone, which also learnt from real reviews, has most of the say."""
+    if not isinstance(encoder, AccurateEncoder):
+        return read_opinions(encoder, spelled, report).tones
+    tuned = encoder.encode(spelled, part_of(report, 0, 0.5), corrections=ACCURATE_WEIGHTS) @ _heads()["tone"]
+    alone = encoder.encode(spelled, part_of(report, 0.5, 1), corrections=TONE_WEIGHTS) @ _heads()["tone_alone"]
+    return softmax(OPINION_SHARE * tuned + (1 - OPINION_SHARE) * alone, axis=1)
+
+
 @cache
 def _heads() -> dict[str, np.ndarray]:
-    weights = load_file(ACCURATE_WEIGHTS)
-    return {name: weights[name].astype(np.float32) for name in ("subject", "tone", "plain_tone", "plain_tone_bias")}
+    weights = load_file(ACCURATE_WEIGHTS) | {"tone_alone": load_file(TONE_WEIGHTS)["tone"]}
+    return {name: array.astype(np.float32) for name, array in weights.items() if "." not in name}
