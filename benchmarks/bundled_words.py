@@ -9,7 +9,7 @@ from scipy.stats import spearmanr
 
 from benchmarks.measuring import DATA, run, show, timed
 from embeddings import InputError, files, load
-from embeddings.folding import split_words
+from embeddings.language.folding import split_words
 from embeddings.paths import ROOT
 from embeddings.vectors import Vectors
 from embeddings.words import WordModel, neighbours

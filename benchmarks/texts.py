@@ -9,7 +9,7 @@ from sklearn.cluster import KMeans
 from sklearn.metrics import adjusted_mutual_info_score
 
 from benchmarks.measuring import DATA, alone, run, show, timed
-from embeddings.folding import strip_accents
+from embeddings.language.folding import strip_accents
 from embeddings.texts import TextIndex
 from embeddings.texts.encoders import get_encoder
 from embeddings.texts.minilm import MINILM

@@ -10,7 +10,7 @@ from sklearn.metrics import balanced_accuracy_score
 
 from benchmarks.measuring import DATA, run, show, timed
 from benchmarks.texts import pairs
-from embeddings.folding import fold
+from embeddings.language.folding import fold
 from embeddings.texts import TextIndex, compare_pairs, tone
 from embeddings.texts.encoders import ENCODERS
 from scripts.verdict_comments import MEASURED_IN_MADRID, NEGATIVE, POSITIVE, UNKNOWN, Comment, drawn_pairs

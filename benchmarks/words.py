@@ -11,7 +11,7 @@ from scipy.stats import spearmanr
 
 from benchmarks.measuring import DATA, alone, run, show, timed
 from embeddings import load
-from embeddings.folding import split_words
+from embeddings.language.folding import split_words
 from embeddings.vectors import Vectors
 from embeddings.words import train_on_files
 

@@ -16,4 +16,4 @@ class InputError(ValueError):
 
     def __reduce__(self) -> tuple[Any, ...]:
         # Errors cross process boundaries: scikit-learn's workers, ZeroGPU's fork.
-        return partial(InputError, self.key, **self.message.values), ()
+        return partial(type(self), self.key, **self.message.values), ()

@@ -14,10 +14,10 @@ import httpx2
 from huggingface_hub import CommitOperation, CommitOperationAdd, CommitOperationDelete, HfApi, SpaceHardware, errors
 from huggingface_hub.utils import validate_repo_id
 
-from embeddings import storage
-from embeddings.cards import REPO_PLACEHOLDER
 from embeddings.errors import InputError
 from embeddings.files import limits
+from embeddings.keeping import storage
+from embeddings.keeping.cards import REPO_PLACEHOLDER
 from embeddings.paths import ASSETS, PACKAGE, ROOT
 
 Token = str | bool | None

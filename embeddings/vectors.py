@@ -9,8 +9,8 @@ import numpy as np
 
 from embeddings.arguments import each
 from embeddings.errors import InputError
-from embeddings.folding import fold, lower, strip_accents
-from embeddings.function_words import says_little
+from embeddings.language.folding import fold, lower, strip_accents
+from embeddings.language.function_words import says_little
 from embeddings.messages import listed
 
 # Scores that agree to this many decimals are a tie, which the earlier row wins on every machine.

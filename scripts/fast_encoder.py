@@ -7,7 +7,8 @@ import numpy as np
 import torch
 from safetensors.numpy import save_file
 
-from embeddings import load, storage
+from embeddings import load
+from embeddings.keeping import storage
 from embeddings.texts import static, word_judge
 from embeddings.texts.grams import count_words
 from embeddings.texts.minilm import MINILM, AccurateEncoder, _tokenizer
@@ -38,15 +39,15 @@ def distil(texts: list[str], taught: np.ndarray, epochs: int = 6, rate: float = 
     directions = np.linalg.eigh(taught.T @ taught)[1][:, -static.FastEncoder.dims :]
     targets = torch.from_numpy(unit(taught @ directions))
     counts, words = count_words(texts)
-    runs = counts @ static.runs_of(words)
+    ngrams = counts @ static.ngrams_of(words)
     torch.manual_seed(0)
-    table = (0.01 * torch.randn(runs.shape[1], targets.shape[1])).requires_grad_()
+    table = (0.01 * torch.randn(ngrams.shape[1], targets.shape[1])).requires_grad_()
     optimiser = torch.optim.AdamW([table], rate, weight_decay=0.05, fused=True)
     order = np.random.default_rng(0)
     steps = [rows for _ in range(epochs) for rows in np.array_split(order.permutation(len(texts)), len(texts) // 2048)]
     for step, rows in enumerate(steps):
         optimiser.param_groups[0]["lr"] = rate * (1 - step / len(steps))
-        batch = runs[rows]
+        batch = ngrams[rows]
         columns, starts, weights = map(torch.from_numpy, (batch.indices, batch.indptr[:-1], batch.data))
         sums = torch.nn.functional.embedding_bag(columns, table, starts, mode="sum", per_sample_weights=weights)
         optimiser.zero_grad()

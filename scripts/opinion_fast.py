@@ -6,7 +6,8 @@ import numpy as np
 import torch
 from safetensors.numpy import save_file
 
-from embeddings import load, storage
+from embeddings import load
+from embeddings.keeping import storage
 from embeddings.texts import static, word_opinions
 from embeddings.texts.minilm import AccurateEncoder
 from embeddings.texts.opinions import Opinions, read_opinions
@@ -61,8 +62,8 @@ def train(texts: list[str], taught: Opinions, epochs: int = 5, rate: float = 4e-
     )
 
     def read(batch: list[str], dropout: float = 0.1) -> tuple[torch.Tensor, torch.Tensor]:
-        runs, around, starts, plain = word_opinions.layout(batch)
-        columns, firsts, shares = map(torch.from_numpy, (runs.indices, runs.indptr[:-1], runs.data))
+        ngrams, around, starts, plain = word_opinions.layout(batch)
+        columns, firsts, shares = map(torch.from_numpy, (ngrams.indices, ngrams.indptr[:-1], ngrams.data))
         known, own = (
             torch.nn.functional.embedding_bag(columns, table, firsts, mode="sum", per_sample_weights=shares)
             for table in (plain_table, learnt["own"])

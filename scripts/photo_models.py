@@ -4,7 +4,7 @@ import csv
 from pathlib import Path
 
 from embeddings import files, load, presets
-from embeddings.cards import About
+from embeddings.keeping.cards import About
 from embeddings.paths import MODELS
 from embeddings.photos import PhotoModel
 from embeddings.photos.grid import CLASSIC_CROSSES, cross

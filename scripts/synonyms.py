@@ -6,7 +6,7 @@ from collections import defaultdict
 from itertools import permutations
 
 from embeddings import load
-from embeddings.folding import fold
+from embeddings.language.folding import fold
 from embeddings.texts.synonyms import DICTIONARY
 from embeddings.words.lexicon import Standing
 from scripts.lexicon import dictionaries, translations

@@ -1,7 +1,7 @@
 """The bundled Adult models: the default one, and the three classic ones."""
 
 from embeddings import presets
-from embeddings.cards import About
+from embeddings.keeping.cards import About
 from embeddings.paths import MODELS
 from embeddings.tables import adult
 
@@ -11,14 +11,14 @@ LIMITS = "This is 1994 US census data, for learning. Never use it to decide anyt
 
 def default() -> None:
     model = adult.train(*adult.official_split())
-    model.about_ = About("UCI Adult's training file; scores are on its official test file.", CREDITS, LIMITS)
+    model.about = About("UCI Adult's training file; scores are on its official test file.", CREDITS, LIMITS)
     model.save(MODELS / "tables" / "adult")
 
 
 def classic() -> None:
     for name, params in presets.TABLES.items():
         model = adult.train(*adult.classic_split(), **params, **adult.CLASSIC_COLUMNS)
-        model.about_ = About(
+        model.about = About(
             "The complete rows of UCI Adult's training file, less a fifth for the scores.", CREDITS, LIMITS
         )
         model.save(MODELS / "tables" / name)

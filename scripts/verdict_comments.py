@@ -10,7 +10,7 @@ from functools import cache
 
 import pandas as pd
 
-from embeddings.folding import fold
+from embeddings.language.folding import fold
 from scripts.corpora import DATA
 from scripts.verdict_data import DIFFERENT, HERE, OPPOSITE, SAME, Pair, read_rows
 

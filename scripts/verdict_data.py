@@ -13,7 +13,7 @@ import numpy as np
 from scipy.special import softmax
 from sklearn.metrics import log_loss
 
-from embeddings.folding import strip_accents
+from embeddings.language.folding import strip_accents
 from scripts.verdict_requests import request_pairs
 from scripts.verdict_roles import role_pairs
 from scripts.verdict_signs import sign_pairs, thing_pairs

@@ -1,7 +1,7 @@
 """The two small word models, which teach counting."""
 
 from embeddings import files, presets
-from embeddings.cards import About
+from embeddings.keeping.cards import About
 from embeddings.paths import EXAMPLES, MODELS
 from embeddings.words import WordModel
 from scripts.corpora import DATA

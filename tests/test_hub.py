@@ -5,8 +5,9 @@ import re
 import pytest
 from huggingface_hub import ModelCard
 
-from embeddings import InputError, hub, load, storage
+from embeddings import InputError, hub, load
 from embeddings.files import limits
+from embeddings.keeping import storage
 from embeddings.paths import MODELS, ROOT
 
 CLASSIC, COMMENTS = MODELS / "words" / "classic", MODELS / "words" / "comments"

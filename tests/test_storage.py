@@ -10,8 +10,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from embeddings import InputError, cards, files, load, storage
-from embeddings.paths import ASSETS
+from embeddings import InputError, files, load
+from embeddings.keeping import cards, storage
+from embeddings.paths import ASSETS, MODELS
 from embeddings.photos.grid import cross
 from embeddings.tables import one_row
 
@@ -133,6 +134,27 @@ def test_a_model_never_replaces_one_of_another_kind(tmp_path):
         with pytest.raises(InputError, match="is a model of words"):
             load("photos/classic").save(load("classic").save(tmp_path / name))
         assert load(tmp_path / name).kind == "words"
+
+
+def test_the_four_kinds_have_one_shape(each_model, tmp_path):
+    model = each_model[0]
+    kind, path = type(model), model.save(tmp_path / "model")
+    loaded = kind.load(path)
+    assert type(loaded) is kind and not loaded.notes_ and loaded.about == model.about
+    assert loaded.card() == (path / storage.CARD).read_text("utf-8") and loaded.contents() == model.contents()
+    with pytest.raises(InputError, match=f"needs a model of {kind.kind}"):
+        kind.load(MODELS / ("photos" if kind.kind == "words" else "words") / "classic")
+    unfitted = kind(model.words) if kind.kind == "photos" else kind()
+    with pytest.raises(InputError, match="Call fit first"):
+        unfitted.save(tmp_path / "nothing")
+
+
+def test_companions_come_back_with_their_model(tmp_path):
+    model, other = load("adult"), load("classic", "tables")
+    model.companions_ = {"classic": other}
+    loaded, row = load(model.save(tmp_path / "model.zip")), one_row(model, {"age": 50, "occupation": "Sales"})
+    assert (loaded.companions_["classic"].predict_proba(row) == other.predict_proba(row)).all()
+    assert (loaded.predict_proba(row) == model.predict_proba(row)).all()
 
 
 def test_bundled_files_stay_small():

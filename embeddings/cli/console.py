@@ -8,13 +8,15 @@ import time
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import wraps
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
 import typer
 
-from embeddings import files, storage
+from embeddings import files
 from embeddings.device import Progress, Report
 from embeddings.errors import InputError
+from embeddings.keeping import model as kept
+from embeddings.keeping import storage
 from embeddings.messages import Message, listed
 from embeddings.vectors import Match
 
@@ -23,6 +25,7 @@ if TYPE_CHECKING:
 
     from embeddings.files.layout import Cut
 
+Trained = TypeVar("Trained", bound=kept.Model)
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON document.")]
 Model = Annotated[str | None, typer.Option("--model", help="A model folder, a model zip or a bundled name.")]
 Output = Annotated[Path, typer.Option("-o", "--output", help="Where to write.")]
@@ -117,13 +120,13 @@ def preset_of(presets: Mapping[str, Mapping[str, Any]], name: str | None) -> dic
 
 
 def train_and_save(
-    train: Callable[[], Any],
+    train: Callable[[], Trained],
     output: Path,
     as_json: bool,
     *,
     kind: str,
     inputs: Sequence[Path | str | None],
-    notes: Callable[[Any], list[Message]] = lambda model: model.notes_,
+    notes: Callable[[Trained], Sequence[Message]] = lambda model: model.notes_,
 ) -> None:
     _keep_inputs(output, inputs)
     storage.check_replaceable(output, kind)

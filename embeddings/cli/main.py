@@ -19,6 +19,7 @@ from embeddings.files.targets import written_aside
 from embeddings.messages import Message
 from embeddings.paths import ROOT
 from embeddings.vectors import Vectors
+from embeddings.words import WordModel
 
 app = console.group("Vecinas: embeddings for words, complaints, product photos and tables.")
 for name, domain in {"words": words, "texts": texts, "photos": photos, "tables": tables}.items():
@@ -28,7 +29,7 @@ Source = Annotated[
     str,
     typer.Argument(help="A model folder, a model zip or a bundled name; photos/classic names the kind too."),
 ]
-Column = Annotated[str | None, typer.Option(help="For a table model, the categorical column.")]
+ColumnOption = Annotated[str | None, typer.Option(help="For a table model, the categorical column.")]
 
 
 @app.command("app")
@@ -44,9 +45,7 @@ def serve(port: Annotated[int | None, typer.Option(min=1, max=65535)] = None) ->
 
 def _vectors(model: str, column: str | None, *, to_show: bool = False) -> Vectors:
     loaded = loading.load(model)
-    if loaded.kind == "words" and to_show:
-        return loaded.offered()
-    return loaded.vectors_of(column) if loaded.kind == "tables" else loaded.vectors_
+    return loaded.offered() if isinstance(loaded, WordModel) and to_show else loaded.vectors_of(column)
 
 
 @app.command()
@@ -54,7 +53,7 @@ def export(
     model: Source,
     output: Output,
     format: Annotated[str, typer.Option(help="word2vec, projector or csv.")] = "csv",
-    column: Column = None,
+    column: ColumnOption = None,
     as_json: AsJson = False,
 ) -> None:
     """Write a model's vectors for other tools. Without --column, a table's go together, as column=value."""
@@ -68,7 +67,7 @@ def export(
 def draw(
     model: Source,
     output: Output,
-    column: Column = None,
+    column: ColumnOption = None,
     method: Annotated[str, typer.Option(help="tsne or pca.")] = "tsne",
 ) -> None:
     """Draw a labelled map of the commonest labels, as .png, .svg or .pdf."""

@@ -5,10 +5,11 @@ from typing import Annotated, Any
 
 import typer
 
-from embeddings import files, loading, presets
+from embeddings import files, presets
 from embeddings.cli import console
 from embeddings.cli.console import AsJson, Count, Device, Model, Output, Preset
 from embeddings.messages import Message
+from embeddings.words import WordModel
 
 app = console.group("Photos: from a picture to a product word, and back.")
 
@@ -30,7 +31,7 @@ def train(
         opened = files.open_labelled_pictures(source)
         console.note(*opened.notes)
         settings = {"features": features, "device": device, **console.preset_of(presets.PHOTOS, preset)}
-        return PhotoModel(loading.load(words, "words").inoffensive, **settings).fit(
+        return PhotoModel(WordModel.load(words).inoffensive, **settings).fit(
             opened.pictures, opened.labels, report=console.progress()
         )
 
@@ -40,6 +41,7 @@ def train(
 @app.command()
 def match(pictures: list[Path], k: Count = 5, model: Model = None, as_json: AsJson = False) -> None:
     """The product in each picture. Without --model, 6×6 pictures go to 'grids' and real photos to 'grocery'."""
+    from embeddings.photos import PhotoModel
     from embeddings.photos.grid import attempt, looks_like_grid
 
     names = [
@@ -48,7 +50,7 @@ def match(pictures: list[Path], k: Count = 5, model: Model = None, as_json: AsJs
     answers: dict[Path, Any] = {}
     for name in dict.fromkeys(names):
         own = [picture for picture, wanted in zip(pictures, names, strict=True) if wanted == name]
-        chosen = loading.load(name, "photos") if model else loading.bundled("photos", name)
+        chosen = PhotoModel.load(name) if model else PhotoModel.bundled(name)
         answers |= dict(zip(own, chosen.match_many(own, k, report=console.progress()), strict=True))
     errors = [answer.error for answer in answers.values() if answer.error]
     if len(errors) == len(answers):
@@ -68,7 +70,9 @@ def match(pictures: list[Path], k: Count = 5, model: Model = None, as_json: AsJs
 @app.command()
 def find(text: str, k: Count = 5, model: Model = None, as_json: AsJson = False) -> None:
     """The products, and their photos, that some words lead to. Without --model, in 'grocery'."""
-    chosen = loading.load(model, "photos") if model else loading.bundled("photos", "grocery")
+    from embeddings.photos import PhotoModel
+
+    chosen = PhotoModel.load(model) if model else PhotoModel.bundled("grocery")
     matches = [
         {**vars(match), "photos": [chosen.catalogue_.names[row] for row in chosen.photos_of(match.label)]}
         for match in chosen.find(text, k)

@@ -5,12 +5,13 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from embeddings import files, loading, presets
+from embeddings import files, presets
 from embeddings.cli import console
 from embeddings.cli.console import AsJson, Count, Device, MaybeOutput, Model, Output, Preset
 
 if TYPE_CHECKING:
     from embeddings.files import Reading
+    from embeddings.tables import TableModel
 
 app = console.group("Tables: entity embeddings and XGBoost.")
 Target = Annotated[str, typer.Option(help="The column to predict.")]
@@ -22,6 +23,12 @@ def _open(file: Path, reading: dict[str, Any]) -> "Reading":
     opened = files.open_table(file, **reading)
     console.note(*opened.notes)
     return opened
+
+
+def _model(name: str | None) -> "TableModel":
+    from embeddings.tables import TableModel
+
+    return TableModel.load(name) if name else TableModel.bundled()
 
 
 def _roles(**named: list[str] | None) -> dict[str, str]:
@@ -92,7 +99,7 @@ def predict(
     from embeddings.tables import open_for, predict_rows, with_predictions
 
     console.check_output(output, file, model)
-    chosen = loading.load_or_default(model, "tables")
+    chosen = _model(model)
     opened = open_for(chosen, file, **reading)
     console.note(*opened.notes)
     predictions = predict_rows(chosen, opened)
@@ -136,7 +143,7 @@ def compare(
 @app.command()
 def nearest(column: str, value: str, k: Count = 10, model: Model = None, as_json: AsJson = False) -> None:
     """The categories that the model treats most like this one."""
-    console.answer_matches(as_json, loading.load_or_default(model, "tables").vectors_of(column).nearest(value, k))
+    console.answer_matches(as_json, _model(model).vectors_of(column).nearest(value, k))
 
 
 @app.command()
@@ -149,5 +156,5 @@ def clusters(
     """A column's categories, in clusters."""
     from embeddings import maps
 
-    found = maps.clustered(loading.load_or_default(model, "tables").vectors_of(column), groups)
+    found = maps.clustered(_model(model).vectors_of(column), groups)
     console.answer(as_json, {"clusters": found}, (", ".join(labels) for labels in found))

@@ -5,11 +5,13 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from embeddings import files, loading, storage
+from embeddings import files
 from embeddings.cli import console
 from embeddings.cli.console import AsJson, Count, Device, MaybeOutput, Output
 from embeddings.errors import InputError
+from embeddings.keeping import storage
 from embeddings.messages import Message, listed
+from embeddings.words import WordModel
 
 if TYPE_CHECKING:
     from embeddings.texts import TextIndex
@@ -17,7 +19,7 @@ if TYPE_CHECKING:
 
 app = console.group("Comments: compare two, or search and group a file.")
 Source = Annotated[Path, typer.Argument(help="A file of comments, or an index saved by 'texts encode'.")]
-Column = Annotated[str | None, typer.Option(help="The column that holds the comments.")]
+ColumnOption = Annotated[str | None, typer.Option(help="The column that holds the comments.")]
 Encoder = Annotated[str, typer.Option(help="accurate (downloaded once) or fast (bundled).")]
 
 
@@ -39,7 +41,7 @@ def compare(
 
     console.check_output(output, pairs, model)
     options: dict[str, Any] = {
-        "encoder": loading.load(model, "words") if model else encoder,
+        "encoder": WordModel.load(model) if model else encoder,
         "device": device,
         "report": console.progress(),
     }
@@ -84,7 +86,7 @@ def _compare_rows(
 def tone(
     file: Path,
     reading: dict[str, Any],
-    column: Column = None,
+    column: ColumnOption = None,
     encoder: Encoder = "accurate",
     device: Device = "auto",
     output: MaybeOutput = None,
@@ -109,12 +111,12 @@ def _open(
     from embeddings.texts import TextIndex
 
     if source.is_dir() or storage.is_model(source):
-        index, opened = loading.load(source, "texts"), None
+        index, opened = TextIndex.load(source), None
     else:
         opened = files.open_texts(source, column=column, **reading)
         console.note(*opened.notes)
         index = TextIndex(encoder=encoder, device=device).fit(opened, report=console.progress())
-    console.note(*index.notes_)
+    console.note(index.made_by, *index.notes_)
     return index, opened
 
 
@@ -124,7 +126,7 @@ def encode(
     file: Path,
     output: Output,
     reading: dict[str, Any],
-    column: Column = None,
+    column: ColumnOption = None,
     encoder: Encoder = "accurate",
     device: Device = "auto",
     as_json: AsJson = False,
@@ -146,7 +148,7 @@ def search(
     file: Source,
     query: str,
     reading: dict[str, Any],
-    column: Column = None,
+    column: ColumnOption = None,
     k: Count = 10,
     encoder: Encoder = "accurate",
     as_json: AsJson = False,
@@ -161,7 +163,7 @@ def search(
 def group(
     file: Source,
     reading: dict[str, Any],
-    column: Column = None,
+    column: ColumnOption = None,
     groups: int | None = None,
     encoder: Encoder = "accurate",
     output: MaybeOutput = None,
@@ -184,7 +186,7 @@ def group(
 def duplicates(
     file: Source,
     reading: dict[str, Any],
-    column: Column = None,
+    column: ColumnOption = None,
     encoder: Encoder = "accurate",
     as_json: AsJson = False,
 ) -> None:
@@ -201,7 +203,7 @@ def suggest(
     file: Path,
     category: Annotated[str, typer.Option(help="The column that some rows have filled in.")],
     reading: dict[str, Any],
-    column: Column = None,
+    column: ColumnOption = None,
     encoder: Encoder = "accurate",
     output: MaybeOutput = None,
     as_json: AsJson = False,
@@ -215,7 +217,7 @@ def suggest(
     console.note(*opened.notes)
     index = TextIndex(encoder=encoder).fit(opened, report=console.progress())
     found = index.suggest(categories)
-    console.note(*index.notes_, found.note)
+    console.note(index.made_by, *index.notes_, found.note)
     if as_json:
         console.answer(
             True,

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 import typer
 
-from embeddings import loading, presets
+from embeddings import presets
 from embeddings.cli import console
 from embeddings.cli.console import AsJson, Count, Device, Model, Output, Preset
 from embeddings.errors import InputError
@@ -17,7 +17,7 @@ app = console.group("Word vectors: train, import and ask.")
 
 
 def _model_for(words: Sequence[str], name: str | None) -> tuple[WordModel, list[str]]:
-    model, notes = model_for(words, loading.load(name, "words") if name else None)
+    model, notes = model_for(words, WordModel.load(name) if name else None)
     console.note(*notes)
     return model, [*map(console.say, notes)]
 
@@ -48,7 +48,7 @@ def train(
     settings = console.preset_of(presets.WORDS, preset) | {
         name: value for name, value in given.items() if value is not None
     }
-    settings["start_from"] = loading.load(start_from, "words") if start_from else None if from_scratch else "auto"
+    settings["start_from"] = WordModel.load(start_from) if start_from else None if from_scratch else "auto"
     console.train_and_save(
         lambda: train_on_files(files, column or (), reading=reading, report=console.progress(), **settings),
         output,
@@ -61,7 +61,7 @@ def train(
 @app.command()
 def nearest(word: str, k: Count = 10, model: Model = None, as_json: AsJson = False) -> None:
     """A word's neighbours, in Spanish or English. A word of both is read as Spanish, unless --model is english."""
-    found = neighbours(word, k, loading.load(model, "words") if model else None)
+    found = neighbours(word, k, WordModel.load(model) if model else None)
     also = Message("words.also_in", word=found.found.label, name=found.also_in) if found.also_in else None
     console.note(*found.notes, *filter(None, [found.counterpart_note, also]))
     document = found.as_dict(console.language())

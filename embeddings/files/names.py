@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterable
 
 from embeddings.errors import InputError
-from embeddings.folding import fold
+from embeddings.language.folding import fold
 from embeddings.messages import listed
 
 CODE_NAMES = {

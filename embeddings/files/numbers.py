@@ -3,10 +3,10 @@
 The patterns run in Arrow, on a column's distinct values.
 """
 
-import re
-
 import numpy as np
 import pandas as pd
+
+from embeddings.language.plurals import without_number
 
 CURRENCY = (
     r"(?:[A-Z]{0,3}\$|U\$[SD]|[Ss]/\.?|Bs\.?|[€£¥₡₲₹]|[Ss]oles|[Ee]uros?|[Pp]esos"
@@ -23,7 +23,7 @@ MEASURES: tuple[dict[str, float], ...] = (
     {"ml": 1, "cc": 1, "l": 1e3, "lt": 1e3, "litro": 1e3},
     {"mm": 1e-3, "cm": 1e-2, "m": 1, "km": 1e3},
     {"min": 1, "h": 60, "hr": 60},
-    *({unit: 1} for unit in ("m2", "m²", "m3", "m³", "ha", "kwh", "kw", "mb", "gb", "°", "°c", "°f", "und")),
+    *({unit: 1.0} for unit in ("m2", "m²", "m3", "m³", "ha", "kwh", "kw", "mb", "gb", "°", "°c", "°f", "und")),
 )
 SUFFIX = r"^.*?\d[ \xa0]?((?:[A-Za-zÀ-ÿ]{1,12}[23²³]?|°[CF]?)\.?)$"
 
@@ -77,7 +77,7 @@ def is_measure(unit: str) -> bool:
 
 
 def _singular(unit: str) -> str:
-    return re.sub(r"(?<=\w\w)(?:es|e|s)?\.?$|\.$", "", unit.lower())
+    return without_number(unit.lower().removesuffix("."))
 
 
 def only(choices: set[str]) -> str | None:

@@ -8,7 +8,9 @@ from typing import Self
 import numpy as np
 from PIL import Image
 
-from embeddings import files, storage
+from embeddings import files
+from embeddings.keeping import storage
+from embeddings.vectors import Match, top_rows
 
 THUMBNAIL = 96
 
@@ -26,6 +28,9 @@ class Catalogue:
         if self.thumbnails:
             return files.read_picture(self.thumbnails[row])
         return Image.fromarray((255 * self.features[row].reshape(6, 6).clip(0, 1)).astype(np.uint8))
+
+    def nearest(self, scores: np.ndarray, k: int) -> list[Match]:
+        return [Match(self.names[row], min(1.0, float(scores[row])), row) for row in top_rows(scores, k).tolist()]
 
     def arrays(self) -> dict[str, np.ndarray]:
         return {

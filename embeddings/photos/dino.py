@@ -12,9 +12,9 @@ from PIL import Image
 from embeddings import device as devices
 from embeddings.device import Progress, Report
 from embeddings.errors import InputError
+from embeddings.keeping.pretrained import Pretrained, load_network
 from embeddings.messages import Message
 from embeddings.photos.grid import as_image, attempt
-from embeddings.pretrained import Pretrained, load_network
 
 DINO = Pretrained("facebook/dinov2-small", "ed25f3a31f01632728cabb09d1542f84ab7b0056")
 SIZE = 224

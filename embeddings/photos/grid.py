@@ -1,6 +1,6 @@
 """6×6 "photos": 36 numbers, compared as patterns."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -104,6 +104,22 @@ def patterns(pixels: np.ndarray) -> np.ndarray:
     """Rows of 36 numbers without their brightness and contrast. A blank one is all zeros."""
     centred = pixels - pixels.mean(axis=1, keepdims=True)
     return unit(np.where(np.abs(centred) > 1e-6 * np.abs(pixels).max(axis=1, keepdims=True), centred, 0))
+
+
+def leave_one_out(pixels: np.ndarray, y: np.ndarray, names: Sequence[str], products: Sequence[str]) -> np.ndarray:
+    """Each grid's product going by the others, or -1 if it is the only one. Blanks and twins are refused."""
+    shapes, guesses = patterns(pixels), np.full(len(y), -1)
+    for row, shape in enumerate(shapes):
+        if not shape.any():
+            raise InputError("photos.blank_pattern", name=names[row])
+        alike = np.abs(shapes @ shape)
+        alike[row] = -1
+        twin = alike.argmax()
+        if alike[twin] > 0.999 and y[twin] != y[row]:
+            raise InputError("photos.same_pattern", a=products[y[row]], b=products[y[twin]])
+        if (y == y[row]).sum() > 1:
+            guesses[row] = y[twin]
+    return guesses
 
 
 def evidence(correlation: np.ndarray | float) -> np.ndarray:

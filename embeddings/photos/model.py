@@ -2,20 +2,22 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import fields
 from itertools import repeat
 from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
 
-from embeddings import cards
 from embeddings.arguments import each, text_of
 from embeddings.device import Report, part_of, quiet
 from embeddings.errors import InputError
 from embeddings.files import limits
+from embeddings.keeping import cards, storage
+from embeddings.keeping.model import Model
 from embeddings.messages import Message, listed
 from embeddings.photos import dino, grid, names
+from embeddings.photos.answers import Answer, by_chances, ranked
 from embeddings.photos.catalogue import Catalogue, thumbnail
 from embeddings.photos.discriminant import IDENTITY, Discriminant
 from embeddings.vectors import Match, Vectors, top_rows, unit
@@ -23,23 +25,6 @@ from embeddings.vectors import Match, Vectors, top_rows, unit
 FEATURES, METHODS = ("auto", "pixels", "dinov2"), ("auto", "least_squares")
 # Each real photo is also learnt from altered views, more of them when the photos are few.
 VIEWS_OF_FEW, VIEWS_OF_MANY, FEW_PHOTOS = 3, 1, 600
-
-
-@dataclass(frozen=True)
-class Answer:
-    """`label` is None for "I don't know". Scores in `matches` are probabilities, which leave room for "none of
-    these"; with least squares they are cosines. `vector` is the picture's place among the words."""
-
-    label: str | None
-    matches: list[Match]
-    margin: float
-    nearest_photos: list[Match]
-    vector: np.ndarray
-    error: InputError | None = None
-
-    def as_dict(self) -> dict[str, Any]:
-        matches, photos = ([vars(match) for match in found] for found in (self.matches, self.nearest_photos))
-        return {"label": self.label, "matches": matches, "margin": self.margin, "nearest_photos": photos}
 
 
 def _as_pictures(given: Any) -> Sequence[Any]:
@@ -53,21 +38,18 @@ def _name_of(picture: Any) -> str:
     return Path(picture).name if isinstance(picture, str) else getattr(picture, "name", "")
 
 
-class PhotoModel:
+class PhotoModel(Model):
     """Learns products from pictures: 6×6 grids by their pixels, real photos through DINOv2.
 
     Which product a picture shows is settled among the pictures, so like names are no harder to tell apart.
     """
 
-    kind = "photos"
+    kind, default = "photos", "grids"
 
     def __init__(self, words: Vectors, *, features: str = "auto", method: str = "auto", device: str = "auto") -> None:
         self.words, self.features, self.method, self.device = words, features, method, device
-        self.about = cards.About()
         self.other_names: dict[str, str] = {}  # a second name for some products, as in another language
         self.scores_: dict[str, Any] = {}
-        self.skipped_: list[str] = []
-        self.device_ = "cpu"
 
     def fit(self, pictures: Sequence[Any], labels: Sequence[str], *, report: Report = quiet) -> Self:
         """`pictures` are paths, bytes, images or arrays."""
@@ -99,30 +81,14 @@ class PhotoModel:
         self.skipped_, shown = [shown[row] for row in sorted(unreadable)], [shown[row] for row in kept]
         if self.features_ == "pixels":
             self.catalogue_ = Catalogue(shown, y, np.array([pixels.ravel() for pixels in grids if pixels is not None]))
-            guesses = self._check_grids()
+            guesses = grid.leave_one_out(self.catalogue_.features, y, shown, self.vectors_.labels)
         else:
             features = np.concatenate(views, axis=1)
             self.catalogue_ = Catalogue(shown, y, unit(features[0][:, IDENTITY]).astype(np.float16), thumbnails)
             self.discriminant_, guesses = Discriminant.fit(features, y)
-        self._score(y[guesses >= 0], guesses[guesses >= 0])
+        skipped = [Message("photos.skipped", count=len(unreadable), names=listed(self.skipped_))] if unreadable else []
+        self.notes_ = skipped + self._score(y[guesses >= 0], guesses[guesses >= 0])
         return self
-
-    def _check_grids(self) -> np.ndarray:
-        """Grids are their own model. Returns each one's product going by the others, or -1 if it is the only one."""
-        y, shown = self.catalogue_.products, self.catalogue_.names
-        shapes = grid.patterns(self.catalogue_.features)
-        guesses = np.full(len(y), -1)
-        for row, shape in enumerate(shapes):
-            if not shape.any():
-                raise InputError("photos.blank_pattern", name=shown[row])
-            alike = np.abs(shapes @ shape)
-            alike[row] = -1
-            twin = alike.argmax()
-            if alike[twin] > 0.999 and y[twin] != y[row]:
-                raise InputError("photos.same_pattern", a=self.vectors_.labels[y[row]], b=self.vectors_.labels[y[twin]])
-            if (y == y[row]).sum() > 1:
-                guesses[row] = y[twin]
-        return guesses
 
     def _encode_views(
         self, pictures: Sequence[Any], unreadable: dict[int, InputError], report: Report
@@ -141,28 +107,17 @@ class PhotoModel:
             thumbnails += map(thumbnail, photos)
         return encoded, thumbnails
 
-    def _score(self, truth: np.ndarray, guesses: np.ndarray) -> None:
+    def _score(self, truth: np.ndarray, guesses: np.ndarray) -> list[Message]:
+        if not len(truth):
+            self.scores_ = {}
+            return [Message("photos.not_measured")]
         products = self.vectors_.labels
         mistakes = Counter((products[a], products[b]) for a, b in zip(truth, guesses, strict=True) if a != b)
-        self.scores_ = {}
-        if len(truth):
-            confused = [[*pair, count] for pair, count in mistakes.most_common(5)]
-            self.scores_ = {
-                "photos": len(truth),
-                "accuracy": float((truth == guesses).mean()),
-                "confused": confused,
-            }
-
-    @property
-    def notes_(self) -> list[Message]:
-        skipped = [Message("photos.skipped", count=len(self.skipped_), names=listed(self.skipped_))] * bool(
-            self.skipped_
-        )
-        if not self.scores_:
-            return [*skipped, Message("photos.not_measured")]
-        pairs = [f"{a} → {b} ({count})" for a, b, count in self.scores_["confused"]]
-        measured = Message("photos.measured", accuracy=self.scores_["accuracy"], photos=self.scores_["photos"])
-        return [*skipped, measured, *([Message("photos.confused", pairs=listed(pairs))] if pairs else [])]
+        confused = [[*pair, count] for pair, count in mistakes.most_common(5)]
+        self.scores_ = {"photos": len(truth), "accuracy": float((truth == guesses).mean()), "confused": confused}
+        pairs = listed([f"{a} → {b} ({count})" for a, b, count in confused])
+        measured = Message("photos.measured", accuracy=self.scores_["accuracy"], photos=len(truth))
+        return [measured, Message("photos.confused", pairs=pairs)] if pairs else [measured]
 
     def match(self, picture: Any, k: int = 5) -> Answer:
         """Photo to product word, and photo to the nearest catalogue photos."""
@@ -182,7 +137,7 @@ class PhotoModel:
             features, _ = dino.encode(photos, self.device, report)
             alike = unit(features[:, IDENTITY]) @ self.catalogue_.features.T
             for chances, known, photo_scores in zip(*self.discriminant_.assess(features), alike, strict=True):
-                answers.append(self._answer(chances, known, photo_scores, k))
+                answers.append(by_chances(self.vectors_, chances, known, self.catalogue_.nearest(photo_scores, k), k))
         for position, error in sorted(unreadable.items()):
             answers.insert(position, Answer(None, [], 0.0, [], np.zeros(self.vectors_.dims), error))
         return answers
@@ -193,35 +148,14 @@ class PhotoModel:
         alike = np.abs(grid.patterns(catalogue.features) @ grid.patterns(pixels)[0])
         if self.method == "least_squares":
             vector = pixels[0] @ np.linalg.lstsq(catalogue.features, self.vectors_.matrix[catalogue.products])[0]
-            return self._ranked(self.vectors_.units @ unit(vector), True, alike, vector, k)
+            cosines = self.vectors_.units @ unit(vector)
+            return ranked(self.vectors_, cosines, cosines, True, catalogue.nearest(alike, k), vector, k)
         best = np.zeros(len(self.vectors_))
         np.maximum.at(best, catalogue.products, alike)
         odds = np.exp(grid.evidence(best) - grid.evidence(grid.EVEN_ODDS_CORRELATION))
-        return self._answer(odds / odds.sum(), odds.sum() / (1 + odds.sum()), alike, k)
-
-    def _answer(self, chances: np.ndarray, known: float, photo_scores: np.ndarray, k: int) -> Answer:
-        return self._ranked(
-            chances * known, known >= 0.5, photo_scores, chances @ self.vectors_.units, k, order=chances
+        return by_chances(
+            self.vectors_, odds / odds.sum(), odds.sum() / (1 + odds.sum()), catalogue.nearest(alike, k), k
         )
-
-    def _ranked(
-        self,
-        scores: np.ndarray,
-        known: bool,
-        photo_scores: np.ndarray,
-        vector: np.ndarray,
-        k: int,
-        order: np.ndarray | None = None,
-    ) -> Answer:
-        # By logarithm, since tiny probabilities would otherwise all tie.
-        rows = top_rows(scores if order is None else np.log(order + 1e-300), max(k, 2)).tolist()
-        matches = [Match(self.vectors_.labels[row], float(scores[row]), row) for row in rows]
-        photos = [
-            Match(self.catalogue_.names[row], min(1.0, float(photo_scores[row])), row)
-            for row in top_rows(photo_scores, k).tolist()
-        ]
-        margin = matches[0].score - (matches[1].score if len(matches) > 1 else 0)
-        return Answer(matches[0].label if known else None, matches[:k], margin, photos, vector)
 
     def find(self, text: str, k: int = 5) -> list[Match]:
         """Words to products: those named so first, then those with a related name. See `photos_of`."""
@@ -257,15 +191,59 @@ class PhotoModel:
         return np.flatnonzero(self.catalogue_.products == self.vectors_.row(product)).tolist()
 
     def without_photos(self) -> Self:
-        """Keep the weights only, so that the model can be shared without the photos."""
-        self.catalogue_ = Catalogue([], self.catalogue_.products[:0], self.catalogue_.features[:0])
+        """Keep the weights only, so that the model can be shared without the photos or their files' names."""
+        products, features = self.catalogue_.products, self.catalogue_.features
+        if self.features_ == "pixels":  # its patterns are its weights
+            self.catalogue_ = Catalogue([self.vectors_.labels[product] for product in products], products, features)
+        else:
+            self.catalogue_ = Catalogue([], products[:0], features[:0])
         return self
 
-    def save(self, path: str | Path) -> Path:
-        from embeddings.photos.saving import save
+    @property
+    def _encoder(self) -> dict[str, str]:
+        return {"id": dino.DINO.repo, "revision": dino.DINO.revision} if self.features_ == "dinov2" else {}
 
-        return save(self, path)
+    def _to_stored(self) -> storage.Stored:
+        arrays: dict[str, np.ndarray] = {
+            "products": self.vectors_.matrix,
+            "words": self.words_.matrix.astype(np.float16),
+        }
+        arrays |= self.catalogue_.arrays() | (vars(self.discriminant_) if self.features_ == "dinov2" else {})
+        labels = {"products": [*self.vectors_.labels], "words": [*self.words_.labels], "photos": self.catalogue_.names}
+        fitted = {"features": self.features_, "encoder": self._encoder, "scores": self.scores_}
+        params = {"features": self.features, "method": self.method}
+        return storage.Stored(self.kind, params, fitted | {"other_names": self.other_names}, arrays, labels)
+
+    @classmethod
+    def _from_stored(cls, stored: storage.Stored) -> Self:
+        arrays, fitted = stored.arrays, stored.fitted
+        model = cls(Vectors(stored.labels["words"], arrays["words"]), **stored.params)
+        model.words_, model.vectors_ = model.words, Vectors(stored.labels["products"], arrays["products"])
+        model.features_, model.catalogue_ = fitted["features"], Catalogue.from_stored(stored)
+        model.scores_, model.other_names = fitted["scores"], dict(fitted["other_names"])
+        # Only our own encoder is ever loaded, whatever a stranger's config names.
+        storage.require(model.features_ in FEATURES[1:] and fitted["encoder"] == model._encoder, "encoder")
+        if model.features_ == "dinov2":
+            model.discriminant_ = Discriminant(*(arrays[field.name] for field in fields(Discriminant)))
+            chances, _ = model.discriminant_.assess(np.ones((1, dino.DIMS), np.float32))
+            storage.require(chances.shape[1] == len(model.vectors_) == len(model.discriminant_.centres), "weights")
+        width = IDENTITY.stop if model.features_ == "dinov2" else grid.SIDE**2
+        storage.require(
+            model.catalogue_.features.shape[1] == width and model.words_.dims == model.vectors_.dims, "width"
+        )
+        return model
 
     def contents(self) -> Message:
-        """What of the user's data a saved copy holds."""
         return Message("photos.contents", products=len(self.vectors_), photos=len(self.catalogue_.names))
+
+    def card(self) -> str:
+        return cards.render(
+            kind=self.kind,
+            title="Product photos and words in one space",
+            trained_on=f"{len(self.vectors_)} products, with {len(self.catalogue_.names):,} small pictures of them.",
+            settings={"features": self.features_, "method": self.method, **self._encoder},
+            scores={f"held-out {name}": self.scores_[name] for name in ("photos", "accuracy") if self.scores_},
+            limits="It expects one product per picture. Photos taken in other places score lower than held-out ones.",
+            usage='print(model.find(model.vectors_.labels[0]))  # or model.match("photo.jpg")',
+            about=self.about,
+        )

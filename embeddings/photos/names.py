@@ -5,7 +5,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from embeddings.folding import fold, split_words
+from embeddings.language.folding import fold, split_words
+from embeddings.language.plurals import other_numbers, without_number
 from embeddings.vectors import Vectors, top_rows, unit
 
 # A photo model carries this many words, those nearest its products, and not the whole word model.
@@ -14,14 +15,14 @@ MOST_WORDS = 6000
 LEAST_RELATED = 0.5
 
 
-def _telling(text: str) -> list[str]:
+def _informative(text: str) -> list[str]:
     words = split_words(text)
     return [word for word in words if len(word) > 2 or word.isdigit()] or words
 
 
 def text_vector(text: str, words: Vectors) -> np.ndarray | None:
     """The mean of the known words. The first counts most: in "jugo de naranja" it says what the thing is."""
-    forms = ((word, word.removesuffix("s"), word.removesuffix("es"), word + "s") for word in _telling(text))
+    forms = ((word, *other_numbers(word)) for word in _informative(text))
     rows = [next((words.row(form) for form in spellings if form and form in words), None) for spellings in forms]
     known = [row for row in rows if row is not None]
     return np.average(words.matrix[known], axis=0, weights=1 / np.arange(1, len(known) + 1)) if known else None
@@ -50,7 +51,7 @@ def spelled_in(query: str, name: str) -> float:
     """The share of the query's words that the name has, give or take a plural."""
 
     def stems(text: str) -> set[str]:
-        return {fold(word).removesuffix("s").removesuffix("e") for word in _telling(text)}
+        return {without_number(fold(word)) for word in _informative(text)}
 
     asked = stems(query)
     return len(asked & stems(name)) / max(1, len(asked))

@@ -16,9 +16,9 @@ from embeddings.files.cells import FORM
 from embeddings.files.parsers import Parser
 from embeddings.messages import Message
 from embeddings.paths import ASSETS
-from embeddings.tables.estimators import TableModel
-from embeddings.tables.problem import Problem
-from embeddings.tables.study import examine
+from embeddings.tables.dataset import Dataset
+from embeddings.tables.evaluation import evaluate
+from embeddings.tables.model import TableModel
 
 TARGET = "income"
 CATEGORIES = ["occupation", "workclass", "native-country", "marital-status", "race", "relationship", "sex"]
@@ -36,9 +36,9 @@ CLASSIC_COLUMNS: dict[str, Any] = {"hidden_from_trees": ("sex",)}
 
 def train(table: pd.DataFrame, is_test: np.ndarray, *, report: Report = quiet, **params: Any) -> TableModel:
     """A model of the training rows alone, with its `study_` on the test rows."""
-    problem = Problem.of(table, TARGET)
-    model = problem.estimator(**params).fit(problem.X[~is_test], problem.y[~is_test], report=report)
-    model.study_ = examine(model, problem, is_test)
+    dataset = Dataset.of(table, TARGET)
+    model = dataset.estimator(**params).fit(dataset.X[~is_test], dataset.y[~is_test], report=report)
+    model.study_ = evaluate(model, dataset, is_test)
     return model
 
 
@@ -46,7 +46,7 @@ def network_alone(model: TableModel, table: pd.DataFrame, is_test: np.ndarray) -
     """The network whose embeddings a model's trees were grown on, as a model of its own."""
     alone = copy.copy(model).set_params(model="network")
     alone.blend_ = replace(model.blend_, network_share=1.0, booster=None, inputs=None)
-    alone.study_ = examine(alone, Problem.of(table, TARGET), is_test)
+    alone.study_ = evaluate(alone, Dataset.of(table, TARGET), is_test)
     return alone
 
 

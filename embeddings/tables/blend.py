@@ -1,17 +1,20 @@
 """The network, the trees, and the weighted mean of the two."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
 import numpy as np
 import xgboost
 
+from embeddings import device as devices
 from embeddings.device import Report, part_of
-from embeddings.tables import boosting, network
+from embeddings.tables import boosting
 from embeddings.tables.boosting import TreeInputs
 from embeddings.tables.columns import Encoded
-from embeddings.tables.schedule import Job
+from embeddings.tables.network import Network, TrainingPlan
+from embeddings.tables.settings import NetworkSettings
 from embeddings.tables.splits import fold_numbers
 from embeddings.tables.statistics import Statistics, choose_groups
 from embeddings.tables.target import Target
@@ -24,7 +27,7 @@ LEAST_ROWS_TO_HOLD_OUT = 40
 class Recipe:
     model: str
     tree_inputs: str
-    network: network.NetworkSettings
+    network: NetworkSettings
     trees: Mapping[str, Any]
     hidden_from_trees: frozenset[int]
     early_stopping: bool
@@ -35,7 +38,7 @@ class Recipe:
 @dataclass
 class Blend:
     target: Target
-    weights: dict[str, np.ndarray] = field(default_factory=dict)
+    network: Network | None = None
     inputs: TreeInputs | None = None
     booster: xgboost.Booster | None = None
     network_share: float = 0.0
@@ -51,11 +54,12 @@ class Blend:
 
     def by_network(self, rows: Encoded) -> np.ndarray:
         # Rounded to float32, so that the last bits never depend on which rows came along.
-        raw = network.predict_raw(self.weights, rows).astype(np.float32)
+        assert self.network
+        raw = self.network.predict_raw(rows).astype(np.float32)
         return self.target.activate(raw.astype(np.float64)).mean(axis=0)
 
-    def tree_vectors(self, categories: int, hidden: frozenset[int]) -> dict[int, np.ndarray]:
-        return {c: network.vectors_of(self.weights, c) for c in range(categories) if c not in hidden}
+    def vectors(self, categories: Iterable[int]) -> dict[int, np.ndarray]:
+        return {category: self.network.vectors_of(category) for category in categories} if self.network else {}
 
 
 def fit_blend(rows: Encoded, y: np.ndarray, sizes: list[int], target: Target, recipe: Recipe, report: Report) -> Blend:
@@ -71,17 +75,27 @@ def fit_blend(rows: Encoded, y: np.ndarray, sizes: list[int], target: Target, re
     blend, network_done = Blend(target), 0.0
     if recipe.model != "trees" or recipe.tree_inputs == "embeddings":
         network_done = 1.0 if recipe.model == "network" else 0.5
-        fixed = network.lay_out(rows, sizes, recipe.network)
-        job = Job(
-            fixed, rows.codes, network.scaled_numbers(fixed, rows), y, held, sizes, target, recipe.network, recipe.seed
+        from embeddings.tables.training import train
+
+        start = Network.untrained(rows, y, sizes, target, recipe.network, recipe.seed)
+        schedule = recipe.network.schedule(len(y) - held)
+        plan = TrainingPlan(
+            start, rows.codes, start.scaling.apply(rows), y, held, target, recipe.network, schedule, recipe.seed
         )
-        blend.weights, blend.history, blend.device = job.run(recipe.device, part_of(report, 0, network_done))
+        (blend.network, blend.history), blend.device = devices.run(
+            partial(train, plan),
+            recipe.device,
+            part_of(report, 0, network_done),
+            gpu_seconds=5 + 0.003 * schedule.epochs * schedule.batches,
+        )
     blend.network_share = {"network": 1.0, "blend": 0.5, "trees": 0.0}[recipe.model]
     if recipe.model == "network":
         return blend
 
     groups = choose_groups(rows.codes, sizes, target.outputs) if recipe.tree_inputs == "statistics" else None
-    vectors = blend.tree_vectors(len(sizes), recipe.hidden_from_trees) if recipe.tree_inputs == "embeddings" else {}
+    vectors = blend.vectors(
+        sorted({*range(len(sizes))} - recipe.hidden_from_trees) if recipe.tree_inputs == "embeddings" else ()
+    )
 
     def prepare(part: slice) -> tuple[TreeInputs, np.ndarray]:
         statistics, cross_fitted = None, None

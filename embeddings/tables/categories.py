@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from embeddings.files.cells import MISSING
-from embeddings.folding import lower, strip_accents
+from embeddings.language.folding import lower, strip_accents
 
 UNKNOWN = 0
 BLANK = "(blank)"

@@ -12,7 +12,7 @@ from scipy import sparse
 from embeddings.errors import InputError
 from embeddings.files.cells import Cells
 from embeddings.files.parsers import Parser, parser_of
-from embeddings.tables import strings
+from embeddings.tables import text_features
 from embeddings.tables.categories import UNKNOWN, Levels, distinct_labels
 
 TYPICAL_VALUES = 16
@@ -89,11 +89,13 @@ def fit_column(values: pd.Series, role: str, parser: Parser | None = None, *, sp
         column.levels = Levels.of(values)
         labels = column.levels.labels
         if spelling and len(labels) in SPELLED_LEVELS and np.mean([" " in label for label in labels]) > 0.3:
-            column.projection = strings.fit_projection(strings.bags(labels, letters=True)).astype(np.float32)
+            column.projection = text_features.fit_projection(text_features.bags(labels, letters=True)).astype(
+                np.float32
+            )
     elif role == "text":
-        sample = values.iloc[:: 1 + len(values) // strings.MOST_EXAMPLES]
-        bagged = strings.bags(distinct_labels(sample)[1], letters=False)
-        column.projection = strings.fit_projection(bagged).astype(np.float32)
+        sample = values.iloc[:: 1 + len(values) // text_features.MOST_EXAMPLES]
+        bagged = text_features.bags(distinct_labels(sample)[1], letters=False)
+        column.projection = text_features.fit_projection(bagged).astype(np.float32)
     else:
         numbers = _numbers(values, column)
         known = numbers[~np.isnan(numbers[:, 0])]
@@ -119,8 +121,8 @@ def encode(columns: Sequence[Column], table: pd.DataFrame) -> Encoded:
             codes.append(column.codes(values)[:, None])
         if column.projection is not None:
             positions, labels = distinct_labels(values)
-            bagged = strings.bags(labels, letters=column.role == "category")
-            spelling.append(strings.project(bagged, column.projection)[positions])
+            bagged = text_features.bags(labels, letters=column.role == "category")
+            spelling.append(text_features.project(bagged, column.projection)[positions])
             if column.role == "text":
                 bags.append(bagged[positions])
         if column.role in ("number", "date"):
@@ -149,7 +151,7 @@ def swap_column(columns: Sequence[Column], swapped: Column, rows: Encoded, other
         np.where(owned(lambda column: column.role == "category"), other.codes, rows.codes),
         np.where(owned(lambda column: len(column.number_names)), other.numbers, rows.numbers),
         np.where(
-            owned(lambda column: 0 if column.projection is None else strings.DIMS),
+            owned(lambda column: 0 if column.projection is None else text_features.DIMS),
             other.spelling,
             rows.spelling,
         ),

@@ -11,9 +11,9 @@ import pandas as pd
 from embeddings.device import Report, part_of, quiet
 from embeddings.messages import Message, listed
 from embeddings.tables.boosting import MOST_ONE_HOT_LEVELS
-from embeddings.tables.estimators import THIN_EVIDENCE_ROWS
+from embeddings.tables.dataset import Dataset
 from embeddings.tables.frames import Table
-from embeddings.tables.problem import Problem
+from embeddings.tables.model import THIN_EVIDENCE_ROWS
 from embeddings.tables.target import Target
 
 CONTESTANTS: dict[str, dict[str, Any]] = {
@@ -26,7 +26,7 @@ CONTESTANTS: dict[str, dict[str, Any]] = {
 
 
 @dataclass(frozen=True)
-class Comparison:
+class ModelComparison:
     """`scores` has a row per model. `change`, `low` and `high` are its loss against the one-hot trees', as a
     share, with a paired 95% interval. `verdict` is about the trees on embeddings, then the default model."""
 
@@ -44,57 +44,57 @@ def compare_models(
     date: str | None = None,
     device: str = "auto",
     report: Report = quiet,
-) -> Comparison:
+) -> ModelComparison:
     """Cross-validate; with the name of a `date` column, train on the past and judge on the latest fifth."""
-    problem = Problem.of(table, target, roles)
-    folds = problem.held_out(5 if len(problem.truth) < 2000 else 3, date)
+    dataset = Dataset.of(table, target, roles)
+    folds = dataset.held_out(5 if len(dataset.truth) < 2000 else 3, date)
     predicted: dict[str, list[np.ndarray]] = {name: [] for name in ("baseline", *CONTESTANTS)}
     seconds, devices = dict.fromkeys(predicted, 0.0), set()
     share, done = 1 / (len(folds) * len(CONTESTANTS)), 0.0
     for held in folds:
-        average = problem.target.as_matrix(problem.truth[~held]).mean(axis=0, dtype=float)
+        average = dataset.target.as_matrix(dataset.truth[~held]).mean(axis=0, dtype=float)
         predicted["baseline"].append(np.tile(average, (int(held.sum()), 1)))
         for name, params in CONTESTANTS.items():
             started = time.perf_counter()
-            model = problem.estimator(device=device, **params)
-            model.fit(problem.X[~held], problem.y[~held], report=part_of(report, done, done + share))
+            model = dataset.estimator(device=device, **params)
+            model.fit(dataset.X[~held], dataset.y[~held], report=part_of(report, done, done + share))
             seconds[name] += (time.perf_counter() - started) / len(folds)
-            predicted[name].append(problem.predictions(model, held))
+            predicted[name].append(dataset.predictions(model, held))
             devices.add(model.device_)
             done += share
 
-    truth = np.concatenate([problem.truth[held] for held in folds])
-    losses = {name: problem.target.losses(truth, np.vstack(parts)) for name, parts in predicted.items()}
-    changes = {name: paired_change(problem.target, losses[name], losses["one_hot"]) for name in predicted}
+    truth = np.concatenate([dataset.truth[held] for held in folds])
+    losses = {name: dataset.target.losses(truth, np.vstack(parts)) for name, parts in predicted.items()}
+    changes = {name: paired_change(dataset.target, losses[name], losses["one_hot"]) for name in predicted}
     scores = pd.DataFrame(
         {
             "model": name,
-            **problem.target.scores(truth, np.vstack(parts)),
+            **dataset.target.scores(truth, np.vstack(parts)),
             "seconds": seconds[name],
             **changes[name],
         }
         for name, parts in predicted.items()
     )
-    notes = [*problem.leaks(), *problem.notes]
-    if "category" not in problem.roles.values():
+    notes = [*dataset.leaks(), *dataset.notes]
+    if "category" not in dataset.roles.values():
         notes.append(Message("tables.no_categories"))
     wide = [
         name
-        for name, role in problem.roles.items()
-        if role == "category" and problem.X[name].nunique() > MOST_ONE_HOT_LEVELS
+        for name, role in dataset.roles.items()
+        if role == "category" and dataset.X[name].nunique() > MOST_ONE_HOT_LEVELS
     ]
     if wide:
         notes.append(Message("tables.one_hot_capped", columns=listed(wide), most=MOST_ONE_HOT_LEVELS))
-    if all(paired_change(problem.target, losses[name], losses["baseline"])["high"] >= 0 for name in CONTESTANTS):
+    if all(paired_change(dataset.target, losses[name], losses["baseline"])["high"] >= 0 for name in CONTESTANTS):
         notes.append(Message("tables.nothing_learnt"))
-    if len(problem.truth) < THIN_EVIDENCE_ROWS:
-        notes.append(Message("tables.thin_evidence", rows=len(problem.truth)))
+    if len(dataset.truth) < THIN_EVIDENCE_ROWS:
+        notes.append(Message("tables.thin_evidence", rows=len(dataset.truth)))
     if not date:
-        notes += [Message("tables.offer_date", column=name) for name, role in problem.roles.items() if role == "date"][
+        notes += [Message("tables.offer_date", column=name) for name, role in dataset.roles.items() if role == "date"][
             :1
         ]
     verdict = [sentence(name, changes[name]) for name in ("embeddings", "default")]
-    return Comparison(scores, verdict, notes, "cuda" if "cuda" in devices else "cpu")
+    return ModelComparison(scores, verdict, notes, "cuda" if "cuda" in devices else "cpu")
 
 
 def paired_change(target: Target, losses: np.ndarray, reference: np.ndarray) -> dict[str, float]:

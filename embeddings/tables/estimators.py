@@ -1,227 +1,23 @@
-"""scikit-learn estimators over the embedding network and XGBoost."""
+"""The three scikit-learn estimators."""
 
-from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
-from pathlib import Path
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar
 
 import numpy as np
 import pandas as pd
-from scipy.linalg import block_diag
-from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin, TransformerMixin
-from sklearn.utils.validation import check_array, check_is_fitted, column_or_1d, validate_data
+from sklearn.base import ClassifierMixin, RegressorMixin, TransformerMixin
 
-from embeddings import cards, files
-from embeddings.arguments import each
-from embeddings.device import Report, quiet
 from embeddings.errors import InputError
-from embeddings.files.columns import fit_parsers
-from embeddings.files.parsers import Parser
-from embeddings.messages import Message, listed
-from embeddings.tables import labels, network
-from embeddings.tables.blend import MODELS, Recipe, fit_blend
-from embeddings.tables.boosting import TREE_INPUTS
-from embeddings.tables.categories import UNKNOWN, as_label, is_blank
-from embeddings.tables.columns import Column, Encoded, encode, fit_column
-from embeddings.tables.frames import as_frame
-from embeddings.tables.roles import infer_roles
+from embeddings.tables import labels
+from embeddings.tables.model import TableModel
+from embeddings.tables.network import Network
 from embeddings.tables.target import Target
-from embeddings.vectors import Vectors
-
-THIN_EVIDENCE_ROWS = 300
-ROWS_AT_ONCE = 100_000
-TABLES = (pd.DataFrame, files.Reading, str, Path)
-
-
-@dataclass(repr=False, eq=False, kw_only=True)
-class TableModel(BaseEstimator):
-    """What the classifier, the regressor and the embedder share."""
-
-    kind: ClassVar[str] = "tables"
-
-    roles: Mapping[str, str] | None = None  # column -> role, where the inferred one is wrong
-    model: str = "blend"  # or "network" or "trees" alone
-    tree_inputs: str = "statistics"  # or "one_hot", "native", "embeddings"
-    network: Mapping[str, Any] | None = None  # fields of NetworkSettings
-    trees: Mapping[str, Any] | None = None  # XGBoost's parameters, and "rounds"
-    hidden_from_trees: Sequence[str] = ()  # categories whose embeddings the trees don't get
-    early_stopping: bool = True
-    device: str = "auto"
-    random_state: int | None = 0
-
-    def __sklearn_tags__(self) -> Any:
-        tags = super().__sklearn_tags__()
-        tags.input_tags.allow_nan = tags.input_tags.string = tags.input_tags.categorical = True
-        tags.target_tags.required = True
-        return tags
-
-    def fit(self, X: Any, y: Any, *, report: Report = quiet) -> Self:
-        table = self.as_table(X, fitting=True)
-        validate_data(self, table if isinstance(X, TABLES) else table.to_numpy(), y, skip_check_array=True)
-        self.target_name_ = str(getattr(y, "name", None) or "target")
-        answers = y if isinstance(y, pd.Series) else pd.Series(column_or_1d(y, warn=True))
-        if len(answers) != len(table):
-            raise InputError("tables.lengths", rows=len(table), answers=len(answers))
-        if len(table) < 2:
-            raise InputError("tables.too_few_rows", rows=len(table))
-        target, numbered = self._read_target(answers.rename(self.target_name_))
-
-        self.roles_ = {found.name: found.role for found in infer_roles(table, self.roles)}
-        spelling = self.tree_inputs == "statistics"
-        used = {name: role for name, role in self.roles_.items() if role != "ignored"}
-        parsers = fit_parsers(table, {name: role for name, role in used.items() if role in ("number", "date")})
-        self.columns_ = [
-            fit_column(table[name], role, parsers.get(name), spelling=spelling) for name, role in used.items()
-        ]
-        if not self.columns_:
-            raise InputError("tables.no_features")
-        sizes = [len(column.levels.labels) for column in self.columns_ if column.levels]
-        self.blend_ = fit_blend(encode(self.columns_, table), numbered, sizes, target, self._recipe(), report)
-        self.rows_, self.device_, self.about_ = len(table), self.blend_.device, cards.About()
-        self.study_: dict[str, Any] = {}
-        self.notes_ = [Message("tables.thin_evidence", rows=len(table))] if len(table) < THIN_EVIDENCE_ROWS else []
-        self.__dict__.pop("vectors_", None)
-        return self
-
-    def _read_target(self, answers: pd.Series) -> tuple[Target, np.ndarray]:
-        return labels.read_any(answers)
-
-    def _recipe(self) -> Recipe:
-        for name, choices in (("model", MODELS), ("tree_inputs", TREE_INPUTS)):
-            if getattr(self, name) not in choices:
-                raise InputError("core.choice", name=name, value=getattr(self, name), choices=listed(choices))
-        names = [column.name for column in self.categories_]
-        hidden = frozenset(names.index(files.find_column(names, name)) for name in each(self.hidden_from_trees))
-        seed = int(np.random.default_rng().integers(2**31)) if self.random_state is None else self.random_state
-        settings = network.NetworkSettings(**dict(self.network or {}))
-        return Recipe(
-            self.model,
-            self.tree_inputs,
-            settings,
-            dict(self.trees or {}),
-            hidden,
-            self.early_stopping,
-            self.device,
-            seed,
-        )
-
-    @property
-    def categories_(self) -> list[Column]:
-        return [column for column in self.columns_ if column.levels]
-
-    @property
-    def parsers_(self) -> dict[str, Parser]:
-        return {column.name: column.parser for column in self.columns_ if column.role in ("number", "date")}
-
-    @cached_property
-    def vectors_(self) -> dict[str, Vectors]:
-        """One `Vectors` per categorical column, commonest value first. Empty for a model with no network.
-
-        A rare value whose rows were all held out has no vector of its own, and is not here.
-        """
-        found = {}
-        for position, column in enumerate(self.categories_ if self.blend_.weights else []):
-            assert column.levels
-            table = network.vectors_of(self.blend_.weights, position)
-            own = np.flatnonzero((table[1:] != table[UNKNOWN]).any(axis=1))
-            if len(own):
-                found[column.name] = Vectors(column.levels.labels, table[1:], column.levels.counts).take(own)
-        return found
-
-    def vectors_of(self, column: str | None = None) -> Vectors:
-        """One column's vectors, or else every column's as "column=value", each in dimensions of its own."""
-        if not self.vectors_:
-            raise InputError("tables.no_vectors")
-        if column:
-            return self.vectors_[files.find_column(self.vectors_, column)]
-        names = [f"{name}={label}" for name, vectors in self.vectors_.items() for label in vectors.labels]
-        counts = np.concatenate([np.asarray(vectors.counts) for vectors in self.vectors_.values()])
-        return Vectors(names, block_diag(*(vectors.matrix for vectors in self.vectors_.values())), counts)
-
-    def as_table(self, X: Any, *, fitting: bool = False) -> pd.DataFrame:
-        """X under the names that the model knows. A table's columns are matched by name, an array's by place."""
-        if not isinstance(X, TABLES):
-            array = check_array(
-                np.array(X, object) if isinstance(X, list) else X,
-                dtype=None,
-                ensure_all_finite=False,
-                estimator=self,
-            )
-            if not fitting and array.shape[1] != len(self.roles_):
-                raise InputError(
-                    "tables.width", found=array.shape[1], model=type(self).__name__, wanted=len(self.roles_)
-                )
-            X = pd.DataFrame(array, columns=[f"x{i}" for i in range(array.shape[1])] if fitting else list(self.roles_))
-        X = as_frame(X, None if fitting else self.parsers_)
-        names = list(X.columns)
-        if not fitting:
-            for column in self.columns_:
-                if column.name not in names:
-                    names[names.index(self._match(names, column.name))] = column.name
-        return X if names == list(X.columns) else X.set_axis(names, axis=1)
-
-    def _match(self, names: list[str], wanted: str) -> str:
-        try:
-            return files.find_column([name for name in names if name not in self.roles_], wanted)
-        except InputError:
-            raise InputError("tables.missing_column", name=wanted, found=listed(names, 20)) from None
-
-    def encode_rows(self, X: Any) -> Encoded:
-        check_is_fitted(self, "blend_")
-        table = self.as_table(X)
-        if table.empty:
-            raise InputError("tables.no_rows")
-        return encode(self.columns_, table)
-
-    def predict_encoded(self, rows: Encoded) -> np.ndarray:
-        """(rows, outputs) as `Target` describes them, with numbers in the target's own units."""
-        parts = [
-            self.blend_.predict(rows.take(slice(start, start + ROWS_AT_ONCE)))
-            for start in range(0, len(rows), ROWS_AT_ONCE)
-        ]
-        return np.vstack(parts) * self.blend_.target.scale + self.blend_.target.shift
-
-    def unseen(self, X: Any) -> list[dict[str, str]]:
-        """For each row, the categories that training never saw, by column. They get the unknown vector."""
-        table = self.as_table(X)
-        found: list[dict[str, str]] = [{} for _ in range(len(table))]
-        for column in self.categories_:
-            rows = np.flatnonzero(column.codes(table[column.name]) == UNKNOWN)
-            for row, value in zip(rows, table[column.name].iloc[rows].tolist(), strict=True):
-                if not is_blank(label := as_label(value)):
-                    found[row][column.name] = label
-        return found
-
-    def outliers(self, X: Any) -> list[dict[str, str]]:
-        """For each row, the numbers and dates far outside those of training, by column."""
-        table = self.as_table(X)
-        found: list[dict[str, str]] = [{} for _ in range(len(table))]
-        for column in (column for column in self.columns_ if column.parser.span):
-            amounts = column.amounts(table[column.name])
-            for row in np.flatnonzero(column.parser.is_far(amounts)):
-                found[row][column.name] = column.parser.show(amounts[row])
-        return found
-
-    def save(self, path: str | Path) -> Path:
-        from embeddings.tables.saving import save
-
-        check_is_fitted(self, "blend_")
-        return save(self, path)
-
-    def card(self) -> str:
-        from embeddings.tables.saving import card
-
-        return card(self)
-
-    def contents(self) -> Message:
-        """What of the user's data a saved copy holds."""
-        values = sum(len(column.levels.labels) for column in self.columns_ if column.levels)
-        return Message("tables.contents", columns=len(self.roles_), values=values)
 
 
 class EmbeddingClassifier(ClassifierMixin, TableModel):
     """Predicts a class from a table as it comes: blanks, categories, dates and texts included."""
+
+    task = "classifier"
 
     def _read_target(self, answers: pd.Series) -> tuple[Target, np.ndarray]:
         self.classes_, numbered = labels.read_classes(answers)
@@ -241,6 +37,8 @@ class EmbeddingClassifier(ClassifierMixin, TableModel):
 class EmbeddingRegressor(RegressorMixin, TableModel):
     """Predicts a number from a table as it comes."""
 
+    task = "regressor"
+
     def _read_target(self, answers: pd.Series) -> tuple[Target, np.ndarray]:
         return labels.read_numbers(answers)
 
@@ -252,17 +50,22 @@ class EmbeddingRegressor(RegressorMixin, TableModel):
 class EntityEmbedder(TransformerMixin, TableModel):
     """Replaces each category by its learnt vector, and gives any other model plain, scaled numbers."""
 
+    task: ClassVar[str] = "embedder"
     model: str = "network"
+
+    @property
+    def _network(self) -> Network:
+        if not self.blend_.network:
+            raise InputError("tables.no_vectors")
+        return self.blend_.network
 
     def transform(self, X: Any) -> np.ndarray:
         rows = self.encode_rows(X)
-        weights = self.blend_.weights
-        vectors = [network.vectors_of(weights, position)[codes] for position, codes in enumerate(rows.codes.T)]
-        return np.hstack([*vectors, network.scaled_numbers(weights, rows)], dtype=np.float64)
+        vectors = [self._network.vectors_of(position)[codes] for position, codes in enumerate(rows.codes.T)]
+        return np.hstack([*vectors, self._network.scaling.apply(rows)], dtype=np.float64)
 
     def get_feature_names_out(self, input_features: Any = None) -> np.ndarray:
-        check_is_fitted(self, "blend_")
-        slots = zip(self.blend_.weights["slot_of"], self.blend_.weights["slot_place"], strict=True)
+        slots = zip(self._network.layout.slot_of, self._network.layout.slot_place, strict=True)
         vectors = [f"{self.categories_[category].name}_{place}" for category, place in slots]
         numbers = [name for column in self.columns_ for name in column.number_names]
         spelling = [
@@ -271,5 +74,5 @@ class EntityEmbedder(TransformerMixin, TableModel):
             if column.projection is not None
             for i in range(column.projection.shape[1])
         ]
-        blanks = [f"{numbers[position]}_blank" for position in self.blend_.weights["blanks"]]
+        blanks = [f"{numbers[position]}_blank" for position in self._network.scaling.blanks]
         return np.array(vectors + numbers + spelling + blanks, object)

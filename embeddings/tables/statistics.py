@@ -14,7 +14,7 @@ from sklearn.linear_model import Ridge
 from sklearn.preprocessing import normalize
 
 from embeddings.tables.columns import Encoded
-from embeddings.tables.strings import project
+from embeddings.tables.text_features import project
 
 FOLDS = 8
 # A mean is pulled towards the overall one as if this many typical rows had been added.

@@ -7,7 +7,7 @@ from typing import Any
 
 from safetensors.numpy import load_file
 
-from embeddings.pretrained import load_network
+from embeddings.keeping.pretrained import load_network
 
 
 @cache

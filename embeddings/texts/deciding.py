@@ -5,8 +5,8 @@ from collections.abc import Iterable
 import numpy as np
 import regex
 
-from embeddings.folding import WORD, fold
-from embeddings.function_words import FUNCTION_WORDS
+from embeddings.language.folding import WORD, fold
+from embeddings.language.function_words import FUNCTION_WORDS
 from embeddings.texts.encoders import Encoder
 from embeddings.texts.judge import SAME, judge
 from embeddings.texts.parts import Span
@@ -48,7 +48,7 @@ def deciding_words(
 
 
 def _worth_trying(words: Iterable[regex.Match], in_other: set[str], verdict: int) -> list[regex.Match]:
-    """Telling words first; of those, the shared ones if the texts agree, and else the others."""
+    """Informative words first; of those, the shared ones if the texts agree, and else the others."""
 
     def order(word: regex.Match) -> tuple[bool, bool]:
         return fold(word[0]) in FUNCTION_WORDS, (fold(word[0]) in in_other) != (verdict == SAME)

@@ -1,7 +1,7 @@
 """Comments that repeat one another.
 
 Removing a false duplicate loses a complaint, and no likeness tells lunes from martes. So two comments are duplicates
-only if they have the same telling words in the same order, give or take spelling, number, gender and synonyms.
+only if they have the same informative words in the same order, give or take spelling, number, gender and synonyms.
 """
 
 from collections import Counter, defaultdict
@@ -10,7 +10,7 @@ from collections.abc import Sequence
 import regex
 
 from embeddings.device import Progress, Report
-from embeddings.folding import WORD, fold, strip_accents
+from embeddings.language.folding import WORD, fold, strip_accents
 from embeddings.messages import Message
 from embeddings.texts.signs import spell_out
 from embeddings.texts.synonyms import usual_spellings
@@ -44,7 +44,7 @@ def find_duplicates(texts: Sequence[str], report: Report) -> list[list[int]]:
     sets = defaultdict(list)
     for position, text in enumerate(texts):
         if words := split[text]:
-            sets[_telling(words, usual)].append(position)
+            sets[_informative(words, usual)].append(position)
     return sorted((rows for rows in sets.values() if len(rows) > 1), key=lambda rows: (-len(rows), rows[0]))
 
 
@@ -54,6 +54,6 @@ def _names(texts: list[str], counts: Counter[str]) -> set[str]:
     return {fold(word) for word, count in capitalised.items() if 2 * count >= counts[fold(word)]}
 
 
-def _telling(words: list[str], usual: dict[str, str]) -> tuple[str, ...]:
+def _informative(words: list[str], usual: dict[str, str]) -> tuple[str, ...]:
     spelled = ["a" if word == "al" else word if word in FILLERS else usual[word] for word in words]
     return tuple(word for word in spelled if word not in FILLERS) or tuple(spelled)

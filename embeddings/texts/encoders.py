@@ -7,7 +7,7 @@ from typing import Protocol
 import numpy as np
 
 from embeddings import files
-from embeddings.arguments import each, names_file, text_of
+from embeddings.arguments import each, text_of
 from embeddings.device import Report, quiet
 from embeddings.errors import InputError
 from embeddings.files import limits
@@ -47,11 +47,8 @@ def encode(encoder: Encoder, texts: Sequence[str], report: Report = quiet) -> np
 
 def as_texts(cells: Iterable[object] | Path) -> list[str]:
     """A column's cells or a file's comments as texts, with "" for a blank, within the limits."""
-    texts = (
-        files.read_texts(cells)
-        if isinstance(cells, str | Path) and names_file(cells)
-        else [text_of(cell) for cell in each(cells)]
-    )
+    # Only a `Path`: a string may be a stranger's comment, which must never name a file of the server.
+    texts = files.read_texts(cells) if isinstance(cells, Path) else [text_of(cell) for cell in each(cells)]
     limits.check("texts", len(texts))
     limits.check("text_chars", max(map(len, texts), default=0))
     return texts

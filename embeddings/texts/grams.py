@@ -1,4 +1,4 @@
-"""Texts as counts of words, and words as counts of letter runs. Capitals and accents are gone."""
+"""Texts as counts of words, and words as counts of character n-grams. Capitals and accents are gone."""
 
 import zlib
 from collections.abc import Sequence
@@ -6,8 +6,8 @@ from collections.abc import Sequence
 import numpy as np
 from scipy import sparse
 
-from embeddings.folding import split_words, strip_accents
-from embeddings.runs import letter_runs
+from embeddings.language.folding import split_words, strip_accents
+from embeddings.language.ngrams import character_ngrams
 
 SIZES = (3, 4, 5)
 
@@ -24,9 +24,9 @@ def count_words(texts: Sequence[str]) -> tuple[sparse.csr_array, list[str]]:
     return sparse.csr_array(parts, shape=(len(texts), len(numbers))), words
 
 
-def count_runs(words: Sequence[str], bits: int) -> sparse.csr_array:
-    """(words, 2**bits): each word's runs of letters, and the word itself."""
-    owners, hashes, _ = letter_runs(words, SIZES)
+def count_ngrams(words: Sequence[str], bits: int) -> sparse.csr_array:
+    """(words, 2**bits): each word's character n-grams, and the word itself."""
+    owners, hashes, _ = character_ngrams(words, SIZES)
     whole = np.array([zlib.crc32(word.encode()) >> (32 - bits) for word in words], np.int32)
     rows = np.concatenate([owners, np.arange(len(words), dtype=np.int32)])
     columns = np.concatenate([(hashes >> (64 - bits)).astype(np.int32), whole])

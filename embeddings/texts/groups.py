@@ -8,9 +8,9 @@ import numpy as np
 from sklearn.cluster import KMeans
 
 from embeddings.errors import InputError
-from embeddings.folding import fold, split_words, strip_accents
-from embeddings.function_words import DENIALS, FUNCTION_WORDS
-from embeddings.texts.index import TextIndex
+from embeddings.language.folding import fold, split_words, strip_accents
+from embeddings.language.function_words import DENIALS, FUNCTION_WORDS
+from embeddings.language.plurals import without_number
 from embeddings.vectors import unit
 
 MOST_GROUPS = 200
@@ -28,8 +28,8 @@ class Group:
     examples: list[str]
 
 
-def find_groups(index: TextIndex, groups: int | None) -> list[Group]:
-    texts, features = index.worded, index.features
+def find_groups(texts: list[str], features: np.ndarray, rows: np.ndarray, groups: int | None) -> list[Group]:
+    """`features` and `rows` have an entry for each text."""
     most = min(MOST_GROUPS, len(texts))
     if groups is not None and not 1 <= groups <= most:
         raise InputError("core.range", name="groups", value=groups, least=1, most=most)
@@ -47,7 +47,7 @@ def find_groups(index: TextIndex, groups: int | None) -> list[Group]:
     for name, places in zip(names, members, strict=True):
         typical = places[np.argsort(-closeness[places, nearest[places[0]]], kind="stable")[:200]]
         examples = list({fold(texts[i]): texts[i] for i in typical}.values())[:3]
-        found.append(Group(name, index.rows_[places].tolist(), examples))
+        found.append(Group(name, rows[places].tolist(), examples))
     return found
 
 
@@ -76,16 +76,16 @@ def _names(groups: list[list[str]]) -> list[str]:
 
 
 def _phrases(text: str, spellings: dict[str, Counter[str]]) -> set[str]:
-    """Runs of one to three words that start and end on a telling word. Also counts how each is spelled."""
+    """Runs of one to three words that start and end on an informative word. Also counts how each is spelled."""
     words = split_words(text)[:60]
     plain = [strip_accents(word) for word in words]
-    telling = [word not in STOP_WORDS and len(word) > 1 and not word.isdigit() for word in plain]
+    informative = [word not in STOP_WORDS and len(word) > 1 and not word.isdigit() for word in plain]
     found = set()
     for start in range(len(words)):
         # "llegó" alone would name a group that says "no llegó".
-        if telling[start] and not (start and plain[start - 1] in DENIALS):
+        if informative[start] and not (start and plain[start - 1] in DENIALS):
             for end in range(start + 1, min(start + 3, len(words)) + 1):
-                if telling[end - 1] and plain[end - 1] not in DENIALS:
+                if informative[end - 1] and plain[end - 1] not in DENIALS:
                     key = " ".join(plain[start:end])
                     spellings.setdefault(key, Counter())[" ".join(words[start:end])] += 1
                     found.add(key)
@@ -93,4 +93,4 @@ def _phrases(text: str, spellings: dict[str, Counter[str]]) -> set[str]:
 
 
 def _stems(phrase: str) -> set[str]:
-    return {word[:5].rstrip("s") for word in phrase.split() if word not in STOP_WORDS | DENIALS}
+    return {without_number(word)[:5] for word in phrase.split() if word not in STOP_WORDS | DENIALS}

@@ -1,7 +1,7 @@
 """A file of comments, encoded once, to search, group and label."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
@@ -9,12 +9,14 @@ from typing import TYPE_CHECKING, Any, Self
 import numpy as np
 from scipy import sparse
 
-from embeddings import cards, files, storage
+from embeddings import files
 from embeddings.arguments import names_file
 from embeddings.device import Report, quiet
 from embeddings.errors import InputError
 from embeddings.files import limits
-from embeddings.folding import WORD
+from embeddings.keeping import cards, storage
+from embeddings.keeping.model import Model
+from embeddings.language.folding import WORD
 from embeddings.messages import Message
 from embeddings.texts import encoders
 from embeddings.texts.duplicates import find_duplicates
@@ -42,7 +44,7 @@ class Hit(Match):
     percentile: float
 
 
-class TextIndex:
+class TextIndex(Model):
     """Rows keep their places: a blank comment stays a row, and is never found or grouped.
 
     >>> index = TextIndex(encoder="fast").fit(["el pedido llegó tarde", "el aceite subió de precio"])
@@ -56,8 +58,6 @@ class TextIndex:
     def __init__(self, *, encoder: str | Encoder = "accurate", device: str = "auto") -> None:
         self.encoder = encoders.get_encoder(encoder, device)
         self.encoder_name = encoders.name_of(self.encoder)
-        self.about = cards.About()
-        self.device_ = "cpu"
 
     def fit(self, texts: "Iterable[str] | Path | files.TextReading", *, report: Report = quiet) -> Self:
         """From texts, a file's path, or what `files.open_texts` returns."""
@@ -67,6 +67,8 @@ class TextIndex:
         # Each comment's row in the user's spreadsheet.
         self.sheet_rows_ = np.asarray(given.rows if from_file else range(1, len(listed) + 1), np.int32)
         self._find_rows(listed)
+        blank = len(listed) - len(self.rows_)
+        self.notes_ = [Message("texts.blank_rows", rows=blank)] if blank else []
         # Rounded as it will be saved, so that a loaded index answers just the same.
         matrix = unit(encoders.encode(self.encoder, listed, report)).astype(np.float16)
         self.vectors_, self.device_ = Vectors(listed, matrix), getattr(self.encoder, "device_", "cpu")
@@ -74,13 +76,14 @@ class TextIndex:
             self.__dict__.pop(derived, None)
         return self
 
+    @property
+    def made_by(self) -> Message:
+        return Message("texts.made_by", encoder=self.encoder_name)
+
     def _find_rows(self, texts: Sequence[str]) -> None:
         self.rows_ = np.flatnonzero([bool(WORD.search(text)) for text in texts])
         if len(self.rows_) < 2:
             raise InputError("texts.too_few", texts=len(self.rows_))
-        blank = len(texts) - len(self.rows_)
-        self.notes_ = [Message("texts.made_by", encoder=self.encoder_name)]
-        self.notes_ += [Message("texts.blank_rows", rows=blank)] if blank else []
 
     # The arrays below have a row for each of `rows_`, the comments that have words.
 
@@ -151,7 +154,7 @@ class TextIndex:
         """Named groups, largest first. Without `groups`, their number follows the file's size."""
         from embeddings.texts.groups import find_groups
 
-        return find_groups(self, groups)
+        return find_groups(self.worded, self.features, self.rows_, groups)
 
     def sample_of(self, groups: "Sequence[Group]", most: int) -> tuple[Vectors, list[int]]:
         """About `most` comments to draw, each group's most typical first, and the group of each."""
@@ -176,7 +179,7 @@ class TextIndex:
         """Categories for the rows whose category is blank, learnt from the others."""
         from embeddings.texts.suggestions import suggest
 
-        return suggest(self, categories, report)
+        return suggest(self.vectors_.labels, self.rows_, self.features, categories, report)
 
     def with_results(
         self,
@@ -204,20 +207,20 @@ class TextIndex:
         added |= tone_columns(tones)
         return files.with_columns(pd.DataFrame({"text": self.vectors_.labels}) if cells is None else cells, added)
 
-    def save(self, path: str | Path) -> Path:
+    def _to_stored(self) -> storage.Stored:
         name = self.encoder_name
         if name not in encoders.VERSIONS:
             raise InputError("texts.own_encoder", encoder=name)
-        fitted = {"encoder": encoders.VERSIONS[name], "about": asdict(self.about)}
+        fitted = {"encoder": encoders.VERSIONS[name]}
         arrays: dict[str, np.ndarray] = {
             "vectors": self.vectors_.matrix.astype(np.float16),
             "sheet_rows": self.sheet_rows_,
         }
         labels = {"vectors": list(self.vectors_.labels)}
-        return storage.save(storage.Stored(self.kind, {"encoder": name}, fitted, arrays, labels), self.card(), path)
+        return storage.Stored(self.kind, {"encoder": name}, fitted, arrays, labels)
 
     @classmethod
-    def from_stored(cls, stored: storage.Stored) -> Self:
+    def _from_stored(cls, stored: storage.Stored) -> Self:
         name = stored.params["encoder"]
         # Only our own encoders are ever loaded, whatever a stranger's config names.
         if stored.fitted["encoder"] != encoders.VERSIONS[name]:
@@ -229,11 +232,9 @@ class TextIndex:
         index._find_rows(index.vectors_.labels)
         index.sheet_rows_ = stored.arrays.get("sheet_rows", np.arange(1, len(index.vectors_) + 1, dtype=np.int32))
         storage.require(index.sheet_rows_.shape == (len(index.vectors_),), "row numbers")
-        index.about = cards.About(**stored.fitted["about"])
         return index
 
     def contents(self) -> Message:
-        """What of the user's data a saved copy holds."""
         return Message("texts.contents", texts=len(self.vectors_))
 
     def card(self) -> str:

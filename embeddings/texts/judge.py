@@ -11,8 +11,8 @@ from safetensors.numpy import load_file
 from scipy.special import softmax
 
 from embeddings.device import Report, part_of, quiet
-from embeddings.folding import fold
-from embeddings.function_words import says_little
+from embeddings.language.folding import fold
+from embeddings.language.function_words import says_little
 from embeddings.paths import ASSETS
 from embeddings.texts import attention_judge, word_judge
 from embeddings.texts.encoders import Encoder
@@ -61,11 +61,11 @@ def describe(encoder: Encoder, pairs: Pairs, report: Report = quiet, *, both_ord
 
 
 def _overlap(a: str, b: str) -> list[float]:
-    """The share of words in both, of telling ones, and the two lengths."""
+    """The share of words in both, of informative ones, and the two lengths."""
     words = [fold(text).split() for text in (a, b)]
     stems = [{word[:5] for word in each} for each in words]
-    telling = [{word[:5] for word in each if not says_little(word)} for each in words]
-    shared = [2 * len(x & y) / max(1, len(x | y)) for x, y in (stems, telling)]
+    informative = [{word[:5] for word in each if not says_little(word)} for each in words]
+    shared = [2 * len(x & y) / max(1, len(x | y)) for x, y in (stems, informative)]
     return [*shared, *sorted(np.log(min(len(each), 60) + 1) - 2 for each in words)]
 
 

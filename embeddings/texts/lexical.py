@@ -1,11 +1,11 @@
-"""TF-IDF of letter runs: likeness by spelling."""
+"""TF-IDF of character n-grams: likeness by spelling."""
 
 from collections.abc import Sequence
 
 import numpy as np
 from scipy import sparse
 
-from embeddings.texts.grams import count_runs, count_words
+from embeddings.texts.grams import count_ngrams, count_words
 from embeddings.vectors import unit
 
 BITS = 18
@@ -46,4 +46,4 @@ class Lexical:
 
 def _counts(texts: Sequence[str]) -> sparse.csr_array:
     counts, words = count_words(texts)
-    return counts @ count_runs(words, BITS)
+    return counts @ count_ngrams(words, BITS)

@@ -9,9 +9,9 @@ import numpy as np
 
 from embeddings import device as devices
 from embeddings.device import Progress, Report, quiet
-from embeddings.folding import lower
+from embeddings.keeping.pretrained import Pretrained, load_network
+from embeddings.language.folding import lower
 from embeddings.messages import Message
-from embeddings.pretrained import Pretrained, load_network
 from embeddings.texts.corrections import corrected
 
 MINILM = Pretrained(

@@ -6,7 +6,7 @@ from os.path import commonprefix
 import numpy as np
 import regex
 
-from embeddings.folding import WORD, fold
+from embeddings.language.folding import WORD, fold
 from embeddings.texts.static import FastEncoder
 from embeddings.vectors import unit
 

@@ -4,7 +4,7 @@ import unicodedata
 
 import regex
 
-from embeddings.folding import WORD, lower
+from embeddings.language.folding import WORD, lower
 
 _EYES, _NOSE = "[:;=]", "[-']?"
 _FACES = (

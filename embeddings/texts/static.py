@@ -9,7 +9,7 @@ from scipy import sparse
 
 from embeddings.device import Report, quiet
 from embeddings.paths import ASSETS
-from embeddings.texts.grams import count_runs, count_words
+from embeddings.texts.grams import count_ngrams, count_words
 
 WEIGHTS = ASSETS / "texts" / "fast.safetensors"
 BITS = 16
@@ -25,17 +25,17 @@ class FastEncoder:
         return counts @ word_vectors(words)
 
 
-def runs_of(words: Sequence[str]) -> sparse.csr_array:
+def ngrams_of(words: Sequence[str]) -> sparse.csr_array:
     """Scaled so that a long word does not outweigh a short one by its length alone."""
-    runs = count_runs(words, BITS)
-    lengths = np.diff(runs.indptr)
-    runs.data /= np.repeat(np.sqrt(lengths), lengths)
-    return runs
+    ngrams = count_ngrams(words, BITS)
+    lengths = np.diff(ngrams.indptr)
+    ngrams.data /= np.repeat(np.sqrt(lengths), lengths)
+    return ngrams
 
 
 def word_vectors(words: Sequence[str]) -> np.ndarray:
     """`words` are folded."""
-    return runs_of(words) @ table()
+    return ngrams_of(words) @ table()
 
 
 @cache

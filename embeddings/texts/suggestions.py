@@ -12,9 +12,8 @@ from embeddings.arguments import each
 from embeddings.device import Progress, Report
 from embeddings.errors import InputError
 from embeddings.files.cells import cell_text, is_placeholder
-from embeddings.folding import fold, lower, strip_accents
+from embeddings.language.folding import fold, lower, strip_accents
 from embeddings.messages import Message
-from embeddings.texts.index import TextIndex
 
 MOST_CATEGORIES, MOST_ROWS = 300, 20_000
 
@@ -29,17 +28,20 @@ class Suggestions:
     note: Message
 
 
-def suggest(index: TextIndex, categories: Sequence[str | None], report: Report) -> Suggestions:
+def suggest(
+    comments: Sequence[str], rows: np.ndarray, of_rows: np.ndarray, categories: Sequence[str | None], report: Report
+) -> Suggestions:
+    """`rows` are those of the comments that have words, and `of_rows` their features."""
     given = [" ".join(cell_text(value).split()) for value in each(categories)]
     given = ["" if is_placeholder(value) or value == "NA" else value for value in given]
-    if len(given) != len(index.vectors_):
-        raise InputError("texts.label_count", texts=len(index.vectors_), labels=len(given))
+    if len(given) != len(comments):
+        raise InputError("texts.label_count", texts=len(comments), labels=len(given))
     # "Facturación" and "facturacion" are one category, under its commonest spelling.
     usual = {strip_accents(lower(value)): value for value, _ in reversed(Counter(given).most_common())}
-    labels = np.array([usual[strip_accents(lower(given[row]))] for row in index.rows_], object)
+    labels = np.array([usual[strip_accents(lower(given[row]))] for row in rows], object)
     known, wanted = np.flatnonzero(labels != ""), np.flatnonzero(labels == "")
     known = np.sort(np.random.default_rng(0).permutation(known)[:MOST_ROWS])
-    texts = index.worded
+    texts = [comments[row] for row in rows]
     # Copies of a comment share a fold, or the accuracy would count remembering as learning.
     copies = np.unique([fold(texts[place])[:200] for place in known], return_inverse=True)[1]
     sizes = Counter(label for label, _ in set(zip(labels[known], copies, strict=True)))
@@ -49,7 +51,7 @@ def suggest(index: TextIndex, categories: Sequence[str | None], report: Report) 
         raise InputError("core.range", name="categories", value=len(sizes), least=2, most=MOST_CATEGORIES)
 
     model = LogisticRegression(C=10, max_iter=300, tol=1e-3)
-    features, y = index.features[known], labels[known]
+    features, y = of_rows[known], labels[known]
     guessed = np.empty_like(y)
     for taught, held in GroupKFold(min(5, copies.max() + 1), shuffle=True, random_state=0).split(features, y, copies):
         report(Progress(0.5, Message("texts.measuring")))
@@ -58,8 +60,8 @@ def suggest(index: TextIndex, categories: Sequence[str | None], report: Report) 
     accuracy = float((guessed == y).mean())
     suggested, confidence = np.full(len(given), "", object), np.full(len(given), np.nan)
     if len(wanted):
-        chances = model.fit(features, y).predict_proba(index.features[wanted])
-        suggested[index.rows_[wanted]], confidence[index.rows_[wanted]] = (
+        chances = model.fit(features, y).predict_proba(of_rows[wanted])
+        suggested[rows[wanted]], confidence[rows[wanted]] = (
             model.classes_[chances.argmax(axis=1)],
             chances.max(axis=1),
         )

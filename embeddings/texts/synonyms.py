@@ -10,7 +10,7 @@ import regex
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from embeddings.folding import sound
+from embeddings.language.folding import sound
 from embeddings.paths import ASSETS
 
 DICTIONARY = ASSETS / "texts" / "synonyms.json.xz"

@@ -10,7 +10,7 @@ from embeddings.arguments import each, text_of
 from embeddings.device import Report, part_of, quiet
 from embeddings.errors import InputError
 from embeddings.files import limits
-from embeddings.folding import WORD
+from embeddings.language.folding import WORD
 from embeddings.messages import Message
 from embeddings.texts import parts
 from embeddings.texts.deciding import deciding_words

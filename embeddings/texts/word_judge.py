@@ -2,23 +2,21 @@
 
 from collections.abc import Sequence
 from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 from rapidfuzz import process
 from safetensors.numpy import load_file
 from scipy.special import softmax
 
-from embeddings.folding import fold, sound
+from embeddings.language.folding import fold, sound
+from embeddings.language.function_words import NEGATIONS
 from embeddings.paths import ASSETS
 from embeddings.texts.static import word_vectors
 from embeddings.texts.synonyms import CHAT
 from embeddings.vectors import unit
 
 WEIGHTS = ASSETS / "texts" / "verdict-fast.safetensors"
-NEGATIONS = frozenset((
-    "no", "noo", "nunca", "jamas", "nadie", "nada", "ni", "sin", "tampoco", "ningun", "ninguna", "ninguno", "not",
-    "t", "never", "without", "nobody", "nothing",
-))  # fmt: skip
 CONTRARY_PREFIXES = ("in", "im", "i", "ir", "des", "dis", "un", "mal")
 # Spellings this alike are one word: a typo, a plural.
 SAME_WORD = 0.9
@@ -45,39 +43,59 @@ def describe(pairs: Sequence[tuple[str, str]]) -> np.ndarray:
     return np.array([_features(split[a], split[b], vectors[a], vectors[b]) for a, b in map(sorted, pairs)], np.float32)
 
 
+class Side(NamedTuple):
+    """One text, as matched in the other."""
+
+    is_negated: float
+    words_left: float  # those with no match
+    weight_left: float  # their share of the text's weight
+    mean_match: float
+    length: float
+
+
+class Summary(NamedTuple):
+    whole_cosine: float
+    rest_cosine: float  # of the words left over
+    has_contraries: float
+    reordering: float
+    constant: float = 1
+
+
 def _features(a: list[str], b: list[str], of_a: np.ndarray, of_b: np.ndarray) -> np.ndarray:
+    """The summary and the two sides, and how the words left over clash; each again, turned round by a negation."""
     contrary = np.array([[are_contrary(x, y) for y in b] for x in a], bool).reshape(len(a), len(b))
     spelled_alike = process.cdist([*map(sound, a)], [*map(sound, b)], score_cutoff=80) > 0
     likeness = np.where(contrary, 0, np.maximum(spelled_alike, unit(of_a) @ unit(of_b).T))
-    # Each side: how well each word is matched in the other text, and what is left over.
-    rests, sides = [], []
-    for words, vectors, best in (
-        (a, of_a, likeness.max(axis=1, initial=0)),
-        (b, of_b, likeness.max(axis=0, initial=0)),
-    ):
-        negation = np.array([word in NEGATIONS for word in words], bool)
-        left = (best < SAME_WORD) & ~negation
-        weight = np.linalg.norm(vectors, axis=1) + 1e-6
-        rests.append(unit(vectors[left].sum(axis=0)))
-        total = weight.sum() + 1e-6
-        sides.append(
-            [
-                negation.any(),
-                min(left.sum(), 6) / 3,
-                weight @ left / total,
-                weight @ best / total,
-                np.log1p(len(words)) / 2,
-            ]
-        )
+    side_a, rest_a = _side(a, of_a, likeness.max(axis=1, initial=0))
+    side_b, rest_b = _side(b, of_b, likeness.max(axis=0, initial=0))
     # "no ... nada" is one negation, but each "no" is its own.
-    negations = [words.count("no") or int(side[0]) for words, side in zip((a, b), sides, strict=True)]
-    flipped = 1 - 2 * (sum(negations) % 2)
+    negations = (a.count("no") or int(side_a.is_negated)) + (b.count("no") or int(side_b.is_negated))
+    flipped = -1 if negations % 2 else 1
     places = [row.argmax() for row in likeness if (row >= SAME_WORD).sum() == 1]
-    reordered = float(np.mean(np.diff(places) < 0)) if len(places) > 1 else 0.0
-    whole, rest = unit(of_a.sum(axis=0)) @ unit(of_b.sum(axis=0)), rests[0] @ rests[1]
-    summary = np.array([whole, rest, contrary.any(), 3 * reordered, 1, *np.sort(np.array(sides), axis=0).ravel()])
-    clash = 10 * rests[0] * rests[1]
-    return np.concatenate([summary, flipped * summary, clash, flipped * clash])
+    summary = Summary(
+        whole_cosine=unit(of_a.sum(axis=0)) @ unit(of_b.sum(axis=0)),
+        rest_cosine=rest_a @ rest_b,
+        has_contraries=float(contrary.any()),
+        reordering=3 * float(np.mean(np.diff(places) < 0)) if len(places) > 1 else 0,
+    )
+    plain, clash = np.concatenate([summary, np.sort([side_a, side_b], axis=0).ravel()]), 10 * rest_a * rest_b
+    return np.concatenate([plain, flipped * plain, clash, flipped * clash])
+
+
+def _side(words: list[str], vectors: np.ndarray, best_matches: np.ndarray) -> tuple[Side, np.ndarray]:
+    """Also the direction of the words left over."""
+    negation = np.array([word in NEGATIONS for word in words], bool)
+    left = (best_matches < SAME_WORD) & ~negation
+    weight = np.linalg.norm(vectors, axis=1) + 1e-6
+    total = weight.sum() + 1e-6
+    side = Side(
+        is_negated=float(negation.any()),
+        words_left=min(left.sum(), 6) / 3,
+        weight_left=weight @ left / total,
+        mean_match=weight @ best_matches / total,
+        length=np.log1p(len(words)) / 2,
+    )
+    return side, unit(vectors[left].sum(axis=0))
 
 
 def are_contrary(x: str, y: str) -> bool:

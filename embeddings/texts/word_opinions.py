@@ -9,7 +9,7 @@ from scipy import sparse
 
 from embeddings.paths import ASSETS
 from embeddings.texts.grams import count_words
-from embeddings.texts.static import runs_of, word_vectors
+from embeddings.texts.static import ngrams_of, word_vectors
 from embeddings.vectors import unit
 
 WEIGHTS = ASSETS / "texts" / "opinion-fast.safetensors"
@@ -19,7 +19,7 @@ TEXTS_AT_ONCE = 2000
 
 
 def layout(texts: Sequence[str]) -> tuple[sparse.csr_array, np.ndarray, np.ndarray, np.ndarray]:
-    """The distinct words' runs of letters; for each running word, the numbers of the words around it (the last number
+    """The distinct words' character n-grams; for each running word, the numbers of the words around it (the last number
     is no word); where each text starts among those; and each text's plain vector. Training and reading share this."""
     # Where a clause ends matters as much as any word, and words are all that is counted.
     marked = [
@@ -31,15 +31,15 @@ def layout(texts: Sequence[str]) -> tuple[sparse.csr_array, np.ndarray, np.ndarr
     first, end = (np.repeat(edge, np.diff(starts))[:, None] for edge in (starts[:-1], starts[1:]))
     around = np.where((places >= first) & (places < end), numbers[places.clip(0, len(numbers) - 1)], len(words))
     is_mark = np.isin(words, ["zcoma", "zpunto", "zpregunta", "zfin"])
-    return runs_of(words), around, starts, unit(counts @ (word_vectors(words) * ~is_mark[:, None]))
+    return ngrams_of(words), around, starts, unit(counts @ (word_vectors(words) * ~is_mark[:, None]))
 
 
 def read(texts: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
     """Each text's subject, and the logits of its tone."""
     weights, found = _weights(), []
     for first in range(0, len(texts), TEXTS_AT_ONCE):
-        runs, around, starts, plain = layout(texts[first : first + TEXTS_AT_ONCE])
-        words = np.pad(runs @ weights["table"], ((0, 1), (0, 0)))
+        ngrams, around, starts, plain = layout(texts[first : first + TEXTS_AT_ONCE])
+        words = np.pad(ngrams @ weights["table"], ((0, 1), (0, 0)))
         hidden = (words[around].reshape(len(around), -1) @ weights["filters"] + weights["bias"]).clip(0)
         means = np.add.reduceat(hidden, starts[:-1]) / np.sqrt(np.diff(starts), dtype=np.float32)[:, None]
         found.append(np.hstack([means, np.maximum.reduceat(hidden, starts[:-1]), plain]))

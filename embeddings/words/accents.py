@@ -5,14 +5,14 @@ from collections import defaultdict
 import numpy as np
 from scipy import sparse
 
-from embeddings.folding import strip_accents
+from embeddings.language.folding import strip_accents
 from embeddings.words.tokens import Corpus
 
 SAMPLE_PER_WORD = 100
 
 
 def join_spellings(corpus: Corpus, min_count: int) -> Corpus:
-    """Spellings that differ by accents become one word when they keep the same company."""
+    """Spellings that differ by accents become one word when they have the same contexts."""
     plain = strip_accents("\n".join(corpus.words)).split("\n")
     family_of: dict[str, int] = {}
     families = np.array([family_of.setdefault(word, number) for number, word in enumerate(plain)])
@@ -28,10 +28,10 @@ def join_spellings(corpus: Corpus, min_count: int) -> Corpus:
         # On a tie the accented spelling, which sorts later, is the usual one.
         usual, *others = sorted(numbers, key=lambda i: (counts[i], corpus.words[i]), reverse=True)
         pairs += [(usual, other) for other in others]
-    company = _Company(corpus, families, {i for pair in pairs if counts[pair[1]] >= min_count for i in pair})
+    context = _Contexts(corpus, families, {i for pair in pairs if counts[pair[1]] >= min_count for i in pair})
 
     words, new_numbers = list(corpus.words), np.arange(len(corpus.words))
-    alike = company.is_same(*np.array(pairs, int).reshape(-1, 2).T)
+    alike = context.is_same(*np.array(pairs, int).reshape(-1, 2).T)
     for (usual, other), is_same in zip(pairs, alike.tolist(), strict=True):
         too_rare_to_tell = counts[other] < min_count or (counts[other] < rare and counts[usual] >= 3 * counts[other])
         if too_rare_to_tell or is_same:
@@ -42,7 +42,7 @@ def join_spellings(corpus: Corpus, min_count: int) -> Corpus:
     return corpus.renumber(words, new_numbers)
 
 
-class _Company:
+class _Contexts:
     """The words seen just before and just after some words, in a sample of their occurrences."""
 
     def __init__(self, corpus: Corpus, families: np.ndarray, wanted: set[int]) -> None:
@@ -63,7 +63,7 @@ class _Company:
         self.seen = sparse.csr_array((ones, (np.concatenate(words), np.concatenate(neighbours))), shape)
 
     def is_same(self, usual: np.ndarray, other: np.ndarray) -> np.ndarray:
-        """Pair by pair: does the usual spelling's company predict the other's nearly as well as it predicts itself?"""
+        """Pair by pair: does the usual spelling's context predict the other's nearly as well as it predicts itself?"""
         own = self._fit(self.seen[usual], self.seen[usual], leave_out=1)
         return (own > 0) & (self._fit(self.seen[usual], self.seen[other], leave_out=0) >= 0.5 * own)
 

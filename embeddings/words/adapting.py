@@ -7,7 +7,7 @@ from scipy import sparse
 
 from embeddings.device import Progress, Report
 from embeddings.errors import InputError
-from embeddings.folding import fold, sound
+from embeddings.language.folding import fold, sound
 from embeddings.messages import Message
 from embeddings.vectors import Vectors, unit
 from embeddings.words import contexts, weighting
@@ -53,16 +53,16 @@ def adapt(counted: Counted, start: Start, *, keep_its_words: bool, report: Repor
     weights = weighting.weigh(counted.neighbours, DISCOUNT)
     used = _by_usage(weights, earlier * known[:, None], np.flatnonzero(known)[:MOST_ANCHORS], seen, report)
     vectors = Vectors(counted.words, unit((1 - moved[:, None]) * earlier + moved[:, None] * used), counted.frequencies)
-    company = contexts.strongest(counted.neighbours, weights)
+    context = contexts.strongest(counted.neighbours, weights)
     is_offensive = known & (start.lexicon.standing[rows] == Standing.OFFENSIVE)
     standing = np.where(is_offensive, Standing.OFFENSIVE, Standing.OFFERED).astype(np.uint8)
     # Each new word is a family of its own, numbered past the start's.
     families = np.where(known, start.lexicon.families[rows], len(start.vectors) + np.arange(len(rows)))
     if keep_its_words:
-        vectors, company, standing, families = _with_the_rest(vectors, company, standing, families, start, rows)
+        vectors, context, standing, families = _with_the_rest(vectors, context, standing, families, start, rows)
     _, firsts, numbers = np.unique(families, return_index=True, return_inverse=True)
     settings = replace(counted.settings, dims=vectors.dims, discount=DISCOUNT)
-    return Trained(vectors, company, Lexicon(standing, firsts[numbers]), settings, "cpu", [])
+    return Trained(vectors, context, Lexicon(standing, firsts[numbers]), settings, "cpu", [])
 
 
 def _by_spelling(words: list[str], start: Vectors) -> np.ndarray:
@@ -82,27 +82,27 @@ def _by_spelling(words: list[str], start: Vectors) -> np.ndarray:
 def _by_usage(
     weights: sparse.csr_array, earlier: np.ndarray, anchors: np.ndarray, seen: np.ndarray, report: Report
 ) -> np.ndarray:
-    """Where its company would put each word: among the anchors that keep the same, and by regression from it."""
-    company = unit(weights @ (earlier - earlier[anchors].mean(axis=0) * earlier.any(axis=1, keepdims=True)))
-    company = unit(company - company[anchors].mean(axis=0))
-    # A word seen twice says little about what its company means.
-    weighed = (company * (seen / (seen + 3))[:, None])[anchors].T
+    """Where its context would put each word: among the anchors that have the same, and by regression from it."""
+    context = unit(weights @ (earlier - earlier[anchors].mean(axis=0) * earlier.any(axis=1, keepdims=True)))
+    context = unit(context - context[anchors].mean(axis=0))
+    # A word seen twice says little about what its context means.
+    weighed = (context * (seen / (seen + 3))[:, None])[anchors].T
     ridge = np.eye(len(weighed), dtype=np.float32)
-    placed = unit(company @ np.linalg.solve(weighed @ company[anchors] + ridge, weighed @ earlier[anchors]))
+    placed = unit(context @ np.linalg.solve(weighed @ context[anchors] + ridge, weighed @ earlier[anchors]))
     exact = (weights * (weights.power(2).sum(axis=1) ** -0.5)[:, None]).tocsr()
     of_anchors = exact[anchors].T.tocsr()
     for first in range(0, len(placed), ROWS_AT_ONCE):
         report(Progress(0.6 + 0.35 * first / len(placed), Message("words.adapting")))
         rows = slice(first, first + ROWS_AT_ONCE)
         alike = SAME_CONTEXTS * (exact[rows] @ of_anchors).toarray()
-        alike += (1 - SAME_CONTEXTS) * company[rows] @ company[anchors].T
+        alike += (1 - SAME_CONTEXTS) * context[rows] @ context[anchors].T
         alike[np.arange(len(placed))[rows, None] == anchors] = -1
         placed[rows] += unit(np.exp(SHARPNESS * (alike - alike.max(axis=1, keepdims=True))) @ earlier[anchors])
     return unit(placed)
 
 
 def _with_the_rest(
-    own: Vectors, company: Contexts, standing: np.ndarray, families: np.ndarray, start: Start, rows: np.ndarray
+    own: Vectors, context: Contexts, standing: np.ndarray, families: np.ndarray, start: Start, rows: np.ndarray
 ) -> tuple[Vectors, Contexts, np.ndarray, np.ndarray]:
     """The text's words and the start's others, commonest first. Those of a general model are not offered."""
     # Where two spellings found one word of the start, the exact or else the commoner one takes its place and label.
@@ -115,15 +115,15 @@ def _with_the_rest(
     labels = np.array([*own.labels, *[""] * len(rest)], object)
     labels[places] = start.vectors.labels
     counts = np.pad(np.asarray(own.counts, np.int64), (0, len(rest)))
-    company = company.renumbered(np.arange(len(own)), len(labels))
+    context = context.renumbered(np.arange(len(own)), len(labels))
     if not start.is_general:
         counts[places] += 0 if start.vectors.counts is None else start.vectors.counts
-        company = company.with_more(start.contexts.renumbered(places, len(labels)))
+        context = context.with_more(start.contexts.renumbered(places, len(labels)))
     most = Standing.KNOWN if start.is_general else Standing.OFFERED
     order = np.argsort(-counts, kind="stable")
     return (
         Vectors(labels, np.vstack([own.matrix, start.vectors.units[rest]]), counts).take(order),
-        company.renumbered(order.argsort(), len(order)),
+        context.renumbered(order.argsort(), len(order)),
         np.concatenate([standing, start.lexicon.standing[rest].clip(max=int(most))])[order],
         np.concatenate([families, start.lexicon.families[rest]])[order],
     )

@@ -10,8 +10,8 @@ import numpy as np
 from embeddings import maps
 from embeddings.arguments import each, text_of
 from embeddings.errors import InputError
-from embeddings.folding import fold, split_words
-from embeddings.function_words import says_little
+from embeddings.language.folding import fold, split_words
+from embeddings.language.function_words import says_little
 from embeddings.vectors import Match, Vectors
 from embeddings.words.contexts import Contexts
 from embeddings.words.lexicon import Lexicon, Standing
@@ -128,20 +128,22 @@ class AskableWords:
         return found.vector if found.row is None else found.label
 
     def contexts(self, word: str) -> list[Context]:
-        """The company that says most about a word, strongest first. Imported vectors have none."""
-        return [Context(self.vectors_.labels[row], round(count, 2)) for row, count in self._company(word)[1].items()]
+        """The contexts that say most about a word, strongest first. Imported vectors have none."""
+        return [
+            Context(self.vectors_.labels[row], round(count, 2)) for row, count in self._contexts_of(word)[1].items()
+        ]
 
     def shared_contexts(self, a: str, b: str, k: int = 5) -> list[str]:
-        """Why two words are neighbours: the company that both keep, less function words and the two themselves."""
+        """Why two words are neighbours: the contexts that both have, less function words and the two themselves."""
         families, labels = self.lexicon_.families, self.vectors_.labels
-        (own_a, of_a), (own_b, of_b) = self._company(a), self._company(b)
+        (own_a, of_a), (own_b, of_b) = self._contexts_of(a), self._contexts_of(b)
         rank_a, rank_b = ({row: rank for rank, row in enumerate(own)} for own in (of_a, of_b))
         shared = sorted(rank_a.keys() & rank_b.keys(), key=lambda row: (rank_a[row] + rank_b[row], row))
         return [
             labels[row] for row in shared if families[row] not in (own_a, own_b) and not says_little(fold(labels[row]))
         ][:k]
 
-    def _company(self, word: str) -> tuple[int | None, dict[int, float]]:
+    def _contexts_of(self, word: str) -> tuple[int | None, dict[int, float]]:
         """The word's family, and its contexts. The large models keep one list for all of a word's forms."""
         if (row := self.look_up(word).row) is None:
             return None, {}

@@ -1,4 +1,4 @@
-"""The company that says most about each word, kept with a model to show why words are neighbours."""
+"""The contexts that say most about each word, kept with a model to show why words are neighbours."""
 
 from dataclasses import dataclass
 from itertools import pairwise
@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Self
 
 import numpy as np
 
-from embeddings import storage
+from embeddings.keeping import storage
 
 if TYPE_CHECKING:
     from scipy import sparse

@@ -7,7 +7,7 @@ from typing import Self
 
 import numpy as np
 
-from embeddings import storage
+from embeddings.keeping import storage
 
 
 class Standing(IntEnum):

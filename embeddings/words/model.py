@@ -2,18 +2,18 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict, replace
-from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, Self
 
 import numpy as np
 
-from embeddings import cards, files, storage
+from embeddings import files
 from embeddings.arguments import each, names_file, text_of
 from embeddings.device import Report, part_of, quiet
 from embeddings.errors import InputError
+from embeddings.keeping import cards, storage
+from embeddings.keeping.model import Model
 from embeddings.messages import Message
-from embeddings.paths import MODELS
 from embeddings.vectors import Vectors
 from embeddings.words.asking import AskableWords
 from embeddings.words.contexts import Contexts
@@ -28,7 +28,7 @@ LARGE_MODELS = {"es": "general", "en": "english"}
 LEAST_KNOWN = 0.72
 
 
-class WordModel(AskableWords):
+class WordModel(AskableWords, Model):
     """Word vectors from counting neighbours. Takes the fields of `WordSettings` as keywords.
 
     `start_from` is a model to add the text to, or None for pure counting. "auto" starts a small Spanish or English
@@ -39,17 +39,14 @@ class WordModel(AskableWords):
     'tienda'
     """
 
-    kind = "words"
+    kind, default = "words", "general"
 
     def __init__(
         self, *, start_from: "WordModel | Literal['auto'] | None" = "auto", device: str = "auto", **settings: Any
     ) -> None:
         self.settings = WordSettings(**settings)
         self.start_from, self.device = start_from, device
-        self.about = cards.About()
-        self.notes_: list[Message] = []
         self.tokens_ = 0
-        self.device_ = "cpu"
         self.started_from_: str | None = None
         # Models of one `space` can be compared word for word.
         self.space_: str | None = None
@@ -70,7 +67,8 @@ class WordModel(AskableWords):
             trained = adapting.adapt(counted, base._as_start(), keep_its_words=base is self.start_from, report=report)
         self._hold(trained.vectors, trained.contexts, trained.lexicon)
         self._compact = None
-        self.settings_, self.device_, self.notes_ = trained.settings, trained.device, trained.notes
+        self.settings_, self.device_ = trained.settings, trained.device
+        self.notes_: list[Message] = trained.notes
         self.tokens_, self.started_from_, self.language_, self.space_ = counted.tokens, None, None, None
         if left_out := counted.distinct - min(len(counted.words), len(trained.vectors)):
             self.notes_.insert(0, Message("words.left_out", left_out=left_out, min_count=self.settings_.min_count))
@@ -129,19 +127,19 @@ class WordModel(AskableWords):
         other = large_model("en" if self.language_ == "es" else "es")
         return other if other.space_ == self.space_ else None
 
-    def save(self, path: str | Path) -> Path:
+    def _to_stored(self) -> storage.Stored:
         arrays = {"vectors": self.vectors_.matrix, **self.contexts_.arrays(), **self.lexicon_.arrays()}
         if self._compact:
             arrays["vectors"], arrays["scales"] = self._compact
         if self.vectors_.counts is not None:
             arrays["counts"] = self.vectors_.counts.astype(np.uint32)
-        fitted = {"settings": asdict(self.settings_), "tokens": self.tokens_, "about": asdict(self.about)}
+        fitted = {"settings": asdict(self.settings_), "tokens": self.tokens_}
         fitted |= {"language": self.language_, "space": self.space_, "started_from": self.started_from_}
         labels = {"vectors": list(self.vectors_.labels)}
-        return storage.save(storage.Stored(self.kind, asdict(self.settings), fitted, arrays, labels), self.card(), path)
+        return storage.Stored(self.kind, asdict(self.settings), fitted, arrays, labels)
 
     @classmethod
-    def from_stored(cls, stored: storage.Stored) -> Self:
+    def _from_stored(cls, stored: storage.Stored) -> Self:
         model, arrays = cls(**stored.params), stored.arrays
         matrix, counts = arrays["vectors"], arrays.get("counts")
         storage.require(matrix.size > 0 and (counts is None or counts.shape == matrix.shape[:1]), "counts")
@@ -153,11 +151,10 @@ class WordModel(AskableWords):
         )
         storage.require(model.language_ in (None, *LARGE_MODELS), "language")
         model.settings_ = WordSettings(**stored.fitted["settings"])
-        model.tokens_, model.about = int(stored.fitted["tokens"]), cards.About(**stored.fitted["about"])
+        model.tokens_ = int(stored.fitted["tokens"])
         return model
 
     def contents(self) -> Message:
-        """What of the user's data a saved copy holds."""
         return Message("words.contents", words=len(self.vectors_))
 
     def card(self) -> str:
@@ -176,10 +173,9 @@ class WordModel(AskableWords):
         )
 
 
-@cache
 def large_model(language: str) -> WordModel:
     """`general` for "es" and `english` for "en", loaded once and shared: treat them as read-only."""
-    return WordModel.from_stored(storage.load(MODELS / "words" / LARGE_MODELS[language]))
+    return WordModel.bundled(LARGE_MODELS[language])
 
 
 def _large_model_for(words: Sequence[str], frequencies: np.ndarray) -> WordModel | None:
@@ -196,8 +192,4 @@ def _large_model_for(words: Sequence[str], frequencies: np.ndarray) -> WordModel
 def _lines(texts: str | Path | Iterable[str | Sequence[str]]) -> Iterable[str | Sequence[str]]:
     if isinstance(texts, str | Path) and names_file(texts):
         return files.read_texts(texts) if files.is_table(texts) else files.stream_text(texts)
-    given: Iterable[object] = each(texts)
-    return (
-        line if isinstance(line, str | list | tuple) else list(line) if isinstance(line, np.ndarray) else text_of(line)
-        for line in given
-    )
+    return (line if isinstance(line, list | tuple) or text_of(line) else "" for line in each(texts))

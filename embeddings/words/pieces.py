@@ -1,10 +1,10 @@
-"""Vectors from the pieces of a word: the runs of 4 to 6 letters that it shares with other words."""
+"""Vectors from the pieces of a word: the n-grams of 4 to 6 letters that it shares with other words."""
 
 import re
 
 import numpy as np
 
-from embeddings.runs import letter_runs
+from embeddings.language.ngrams import character_ngrams
 from embeddings.vectors import Vectors, unit
 
 SIZES = (4, 5, 6)
@@ -18,7 +18,7 @@ def from_pieces(vectors: Vectors) -> np.ndarray:
     """For each word, the direction of its pieces. A piece is the mean of the words that have it."""
     from scipy import sparse
 
-    owners, hashes, _ = letter_runs(vectors.labels, SIZES)
+    owners, hashes, _ = character_ngrams(vectors.labels, SIZES)
     _, pieces, sharers = np.unique(hashes, return_inverse=True, return_counts=True)
     shared = sharers[pieces] > 1
     pieces = (np.cumsum(sharers > 1) - 1)[pieces[shared]]
@@ -36,7 +36,7 @@ class PieceFinder:
 
     def __init__(self, vectors: Vectors) -> None:
         self.vectors = vectors
-        owners, hashes, _ = letter_runs(vectors.folded, SIZES)
+        owners, hashes, _ = character_ngrams(vectors.folded, SIZES)
         order = hashes.argsort()
         self.owners, self.hashes = owners[order], hashes[order]
 
@@ -48,7 +48,7 @@ class PieceFinder:
                 return self.vectors.units[rows[0]]
         if len(folded) < LEAST_LETTERS:
             return None
-        _, hashes, sizes = letter_runs([folded], SIZES)
+        _, hashes, sizes = character_ngrams([folded], SIZES)
         starts, ends = self.hashes.searchsorted(hashes), self.hashes.searchsorted(hashes, "right")
         offsets = np.arange(len(sizes)) - sizes.searchsorted(sizes)
         covered = np.zeros(len(folded) + 2, bool)

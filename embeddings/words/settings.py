@@ -19,7 +19,7 @@ class WordSettings:
     thinning: float = 3e-4  # words above this share of the corpus are skipped now and then; 0 never
     discount: float | None = None  # from 0, plain counts, to 1, counts divided by what chance would give
     power: float | None = None  # a vector is its row of U·S^power
-    pieces: float | None = None  # weight of the words that share runs of letters with a word; 0 none
+    pieces: float | None = None  # weight of the words that share character n-grams with a word; 0 none
     centre: bool = True  # take out what all words have in common
     random_state: int = 0
 

@@ -9,7 +9,7 @@ from embeddings import files
 from embeddings.arguments import each
 from embeddings.device import Progress, Report, quiet
 from embeddings.errors import InputError
-from embeddings.folding import split_words
+from embeddings.language.folding import split_words
 from embeddings.messages import Message
 from embeddings.words.model import WordModel
 from embeddings.words.settings import WIDEST_WINDOW
@@ -46,7 +46,7 @@ def train_on_files(
         given = {name: value for name, value in settings.items() if value is not None or name == "start_from"}
         settings = {"window": WIDEST_WINDOW, "by_distance": False, "pieces": 0.0, "thinning": 0.0} | given
     model = WordModel(**settings).fit(lines(), report=report)
-    model.notes_ = notes + model.notes_
+    model.notes_ = [*notes, *model.notes_]
     return model
 
 

@@ -5,7 +5,8 @@ from functools import cached_property
 
 import numpy as np
 
-from embeddings.folding import fold
+from embeddings.language.folding import fold
+from embeddings.language.plurals import other_numbers
 from embeddings.messages import Message
 from embeddings.vectors import Vectors
 from embeddings.words import typos
@@ -50,7 +51,7 @@ class Speller:
         if (row := self.vectors.find(typed)) is not None:
             return self._found(typed, "known", row)
         if _can_be_guessed(folded := fold(typed)):
-            for form in _other_numbers(folded):
+            for form in other_numbers(folded):
                 row = self.vectors.find(form)
                 if row is not None and self.lexicon.standing[row] >= Standing.KNOWN:
                     return self._found(typed, "number", row)
@@ -109,11 +110,3 @@ class Speller:
 
 def _can_be_guessed(folded: str) -> bool:
     return " " not in folded and len(folded) >= 3 and not any(map(str.isdigit, folded))
-
-
-def _other_numbers(word: str) -> list[str]:
-    if word.endswith("ces"):
-        return [word[:-1], word[:-3] + "z"]
-    if word.endswith("s"):
-        return [form for form in (word[:-1], word.removesuffix("es"), word + "es") if len(form) > 2]
-    return [word[:-1] + "ces"] if word.endswith("z") else [word + "s", word + "es"]

@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from embeddings.errors import InputError
-from embeddings.folding import WORD, lower
+from embeddings.language.folding import WORD, lower
 
 BLOCK_CHARACTERS = 12_000_000
 LONGEST_WORD = 60

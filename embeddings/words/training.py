@@ -34,18 +34,18 @@ def from_scratch(counted: Counted, device: str, report: Report) -> Trained:
     weights = weighting.weigh(counts, settings.discount)
     # The decomposition begins by importing torch, which leaves a core free.
     with ThreadPoolExecutor(1) as pool:
-        twins, telling = pool.submit(weighting.twin_share, counts), pool.submit(contexts.strongest, counts, weights)
+        twins, informative = pool.submit(weighting.twin_share, counts), pool.submit(contexts.strongest, counts, weights)
         left, values, device = svd.decompose(weights, dims, device=device, seed=settings.random_state, report=report)
     notes = [Message("words.small_corpus", tokens=counted.tokens)] if counted.tokens < FEW_TOKENS else []
     notes += [Message("words.same_contexts")] if twins.result() > 0.3 else []
     # Words on an island of their own fall outside every direction kept; scaled up, that would be noise.
     placed = np.linalg.norm(left, axis=1) > 1e-6 * np.abs(left).max()
-    vectors, company = Vectors(counted.words, left * values**settings.power, counted.frequencies), telling.result()
+    vectors, context = Vectors(counted.words, left * values**settings.power, counted.frequencies), informative.result()
     if not placed.all():
         vectors = vectors.take(np.flatnonzero(placed))
-        company = company.renumbered(np.where(placed, np.cumsum(placed) - 1, -1), len(vectors))
+        context = context.renumbered(np.where(placed, np.cumsum(placed) - 1, -1), len(vectors))
     return Trained(
-        _finish(vectors, settings), company, Lexicon.plain(len(vectors)), replace(settings, dims=dims), device, notes
+        _finish(vectors, settings), context, Lexicon.plain(len(vectors)), replace(settings, dims=dims), device, notes
     )
 
 

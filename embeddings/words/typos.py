@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from embeddings.folding import sound
+from embeddings.language.folding import sound
 
 SAME_SOUND = 1.5
 # One of a double letter is the easiest to lose, and a stray letter is rarely far from the finger.

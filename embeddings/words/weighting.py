@@ -16,7 +16,7 @@ def weigh(counts: sparse.csr_array, discount: float) -> sparse.csr_array:
 
 
 def twin_share(counts: sparse.csr_array) -> float:
-    """Of the commonest words, the share that has just the same company as another of them."""
+    """Of the commonest words, the share that has just the same contexts as another of them."""
     rows = counts[:100][:, :2000].toarray()
     rows /= np.linalg.norm(rows, axis=1, keepdims=True).clip(1e-9)
     cosines = rows @ rows.T

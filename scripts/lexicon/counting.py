@@ -6,7 +6,7 @@ import numpy as np
 from scipy import sparse
 
 from embeddings.device import quiet
-from embeddings.function_words import says_little
+from embeddings.language.function_words import says_little
 from embeddings.vectors import Vectors
 from embeddings.words.contexts import Contexts
 from embeddings.words.counted import Counted, count
@@ -30,7 +30,7 @@ def spanish() -> Counted:
 
 
 def english() -> Counted:
-    """Too little text for vectors, but enough to show company: everyday sentences, and WordNet's senses."""
+    """Too little text for vectors, but enough to show context: everyday sentences, and WordNet's senses."""
     senses = dictionaries.lexicon("en_wordnet")
     defined = senses.words.str.partition(";")[0] + ": " + senses.definition
     lines = chain(dictionaries.sentence_pairs().en.drop_duplicates(), defined, senses.examples.str.replace("|", "\n"))
@@ -42,8 +42,8 @@ def evidence(counted: Counted, vectors: Vectors, lexicon: Lexicon, language: str
     size, families = len(vectors), lexicon.families
     offered = np.flatnonzero(lexicon.standing == Standing.OFFERED)
     empty = {families[row] for row, word in enumerate(vectors.folded) if says_little(word) or word in STOCK_NAMES}
-    telling = [row for row in offered[::-1] if families[row] not in empty]
-    shown_as = dict(zip(families[telling].tolist(), telling, strict=True))
+    informative = [row for row in offered[::-1] if families[row] not in empty]
+    shown_as = dict(zip(families[informative].tolist(), informative, strict=True))
     rows = np.array([vectors.rows.get(word, -1) for word in counted.words])
     usable = np.flatnonzero((rows >= 0) & (lexicon.standing[rows] >= Standing.KNOWN))
 

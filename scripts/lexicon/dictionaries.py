@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from embeddings.folding import split_words
+from embeddings.language.folding import split_words
 from scripts.corpora import DATA
 
 HERE = Path(__file__).parent

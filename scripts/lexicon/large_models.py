@@ -4,8 +4,8 @@ import hashlib
 
 import numpy as np
 
-from embeddings.cards import About
 from embeddings.device import quiet
+from embeddings.keeping.cards import About
 from embeddings.paths import MODELS
 from embeddings.vectors import Vectors
 from embeddings.words import WordModel, training

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from functools import cache
 
-from embeddings.folding import split_words
+from embeddings.language.folding import split_words
 from scripts.lexicon import dictionaries
 from scripts.lexicon.vocabulary import lemma
 

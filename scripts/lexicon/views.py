@@ -11,7 +11,7 @@ from functools import cached_property
 import numpy as np
 from scipy import sparse
 
-from embeddings.pretrained import Pretrained
+from embeddings.keeping.pretrained import Pretrained
 from embeddings.texts import minilm
 from embeddings.vectors import Vectors, unit
 from scripts.corpora import DATA

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Container, Iterator, Mapping
 from functools import cache
 
-from embeddings.folding import sound, strip_accents
+from embeddings.language.folding import sound, strip_accents
 from scripts.lexicon import dictionaries
 from scripts.lexicon.dictionaries import glosses, lexicon, zipf
 

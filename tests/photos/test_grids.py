@@ -82,3 +82,10 @@ def test_the_map_shows_no_chance_words_beside_a_made_up_name(general):
     model = PhotoModel(general.vectors_).fit([cross(1, 1), cross(3, 3)], ["arroz", "xkqzw"])
     assert "word" in model.neighbourhood(model.match(cross(1, 1)))[1]
     assert "word" not in model.neighbourhood(model.match(cross(3, 3)))[1]
+
+
+def test_a_grid_model_without_its_photos_still_answers(general, tmp_path):
+    np.savetxt(tmp_path / "secreto.csv", np.eye(6))
+    model = PhotoModel(general.vectors_).fit([tmp_path / "secreto.csv", cross(1, 1)], ["fideos", "arroz"])
+    loaded = PhotoModel.load(model.without_photos().save(tmp_path / "model"))
+    assert loaded.match(np.eye(6)).label == "fideos" and "secreto" not in str(loaded.catalogue_.names)

@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 
 from embeddings import InputError, load
-from embeddings.folding import split_words
+from embeddings.language.folding import split_words
 from embeddings.words import WordModel, adapting, train_on_files
 
 ENGLISH = ["my card was declined at the shop", "the shop refused my payment", "the bank charged a fee for my card"]

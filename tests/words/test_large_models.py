@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from embeddings import InputError, load
-from embeddings.function_words import says_little
+from embeddings.language.function_words import says_little
 from embeddings.paths import ROOT
 from embeddings.words import model_for, neighbours
 from embeddings.words.lexicon import Standing

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from embeddings import InputError
 from embeddings.device import quiet
-from embeddings.folding import split_words
+from embeddings.language.folding import split_words
 from embeddings.words import WordModel, counts, svd, tokens, train_on_files
 
 

@@ -18,8 +18,9 @@ from embeddings.messages import Message, listed
 from embeddings.tables import labels
 from embeddings.tables.categories import as_label
 from embeddings.tables.columns import encode, fit_column
-from embeddings.tables.estimators import EmbeddingClassifier, EmbeddingRegressor, TableModel
+from embeddings.tables.estimators import EmbeddingClassifier, EmbeddingRegressor
 from embeddings.tables.frames import Table, as_frame
+from embeddings.tables.model import TableModel
 from embeddings.tables.roles import infer_roles
 from embeddings.tables.splits import fold_numbers, latest_rows
 from embeddings.tables.target import Target
@@ -31,7 +32,7 @@ LEAK_ERROR = 0.05
 
 
 @dataclass(frozen=True)
-class Problem:
+class Dataset:
     """`y` holds the answers as users wrote them; `truth` holds class positions, or the numbers."""
 
     X: pd.DataFrame

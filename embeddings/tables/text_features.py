@@ -6,7 +6,7 @@ from sklearn.feature_extraction.text import HashingVectorizer
 from sklearn.preprocessing import normalize
 from sklearn.utils.extmath import randomized_svd
 
-from embeddings.folding import fold
+from embeddings.language.folding import fold
 
 BUCKETS = 2**14
 DIMS = 12
@@ -14,7 +14,7 @@ MOST_EXAMPLES = 5000
 
 
 def bags(texts: list[str], *, letters: bool) -> sparse.csr_array:
-    """(texts, BUCKETS) of 0 and 1: which runs of letters, or which words and word pairs, each text has."""
+    """(texts, BUCKETS) of 0 and 1: which character n-grams, or which words and word pairs, each text has."""
     kind = {"analyzer": "char_wb", "ngram_range": (3, 3)} if letters else {"ngram_range": (1, 2)}
     hasher = HashingVectorizer(
         n_features=BUCKETS,

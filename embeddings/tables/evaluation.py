@@ -9,9 +9,9 @@ import pandas as pd
 from embeddings.device import Progress, Report, part_of, quiet
 from embeddings.messages import Message
 from embeddings.tables.columns import swap_column
-from embeddings.tables.estimators import TableModel
+from embeddings.tables.dataset import Dataset
 from embeddings.tables.frames import Table
-from embeddings.tables.problem import Problem
+from embeddings.tables.model import TableModel
 from embeddings.tables.target import Target
 
 MOST_GROUPS = 12
@@ -29,26 +29,26 @@ def train_table(
 ) -> TableModel:
     """A classifier or regressor fitted on every row. Its `study_` comes from a twin that never saw a fifth
     of them: a random fifth, or the latest by the column `date`."""
-    problem = Problem.of(table, target, roles)
-    held = problem.held_out(5, date)[0]
-    twin = problem.estimator(**params).fit(problem.X[~held], problem.y[~held], report=part_of(report, 0, 0.45))
+    dataset = Dataset.of(table, target, roles)
+    held = dataset.held_out(5, date)[0]
+    twin = dataset.estimator(**params).fit(dataset.X[~held], dataset.y[~held], report=part_of(report, 0, 0.45))
     report(Progress(0.45, Message("tables.measuring")))
-    study, leaks = examine(twin, problem, held), problem.leaks()
-    model = problem.estimator(**params).fit(problem.X, problem.y, report=part_of(report, 0.5, 1))
-    model.study_, model.notes_ = study, [*leaks, *problem.notes, *model.notes_]
+    study, leaks = evaluate(twin, dataset, held), dataset.leaks()
+    model = dataset.estimator(**params).fit(dataset.X, dataset.y, report=part_of(report, 0.5, 1))
+    model.study_, model.notes_ = study, [*leaks, *dataset.notes, *model.notes_]
     return model
 
 
-def examine(model: TableModel, problem: Problem, held: np.ndarray) -> dict[str, Any]:
+def evaluate(model: TableModel, dataset: Dataset, held: np.ndarray) -> dict[str, Any]:
     """Scores, calibration, column importance and scores by group on the `held` rows. Summaries only, no rows."""
-    target, truth, predicted = problem.target, problem.truth[held], problem.predictions(model, held)
-    guess = np.tile(target.as_matrix(problem.truth[~held]).mean(axis=0, dtype=float), (len(truth), 1))
+    target, truth, predicted = dataset.target, dataset.truth[held], dataset.predictions(model, held)
+    guess = np.tile(target.as_matrix(dataset.truth[~held]).mean(axis=0, dtype=float), (len(truth), 1))
     baseline = {f"baseline_{name}": value for name, value in target.scores(truth, guess).items()}
     groups = {}
     for column in model.categories_:
         assert column.levels
         if len(column.levels.labels) <= MOST_GROUPS:
-            codes = column.codes(problem.X[column.name][held])
+            codes = column.codes(dataset.X[column.name][held])
             groups[column.name] = [
                 {"group": label, **_group_scores(target, truth[codes == code], predicted[codes == code])}
                 for code, label in enumerate(column.levels.labels, 1)
@@ -57,7 +57,7 @@ def examine(model: TableModel, problem: Problem, held: np.ndarray) -> dict[str, 
     return {
         "scores": {"rows": len(truth), **target.scores(truth, predicted), **baseline},
         "calibration": _calibration(target, truth, predicted),
-        "importance": _importance(model, problem.X[held], problem.y[held]),
+        "importance": _importance(model, dataset.X[held], dataset.y[held]),
         "groups": groups,
     }
 

@@ -13,8 +13,9 @@ from embeddings.errors import InputError
 from embeddings.files.cells import FORM
 from embeddings.messages import Message, listed
 from embeddings.tables.columns import TYPICAL_VALUES, Column, Encoded, encode, swap_column
-from embeddings.tables.estimators import EmbeddingClassifier, EntityEmbedder, TableModel
+from embeddings.tables.estimators import EmbeddingClassifier, EntityEmbedder
 from embeddings.tables.frames import Table
+from embeddings.tables.model import TableModel
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""Runs of letters inside words, as hashes: what lets a typo or a plural resemble its word."""
+"""Character n-grams inside words, as hashes: what lets a typo or a plural resemble its word."""
 
 from collections.abc import Sequence
 
@@ -8,8 +8,8 @@ import numpy as np
 MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 
 
-def letter_runs(words: Sequence[str], sizes: Sequence[int]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """For every run in every '<word>', by size and then place: the word's position, the hash, and the size."""
+def character_ngrams(words: Sequence[str], sizes: Sequence[int]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """For every n-gram in every '<word>', by size and then place: the word's position, the hash, and the size."""
     text = "".join(f"<{word}>" for word in words)
     letters = np.frombuffer(text.encode("utf-32-le", "replace"), np.uint32).astype(np.uint64)
     owner = np.repeat(np.arange(len(words), dtype=np.int32), [len(word) + 2 for word in words])

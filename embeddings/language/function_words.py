@@ -19,6 +19,8 @@ FUNCTION_WORDS = frozenset((
 ))  # fmt: skip
 # Kept apart, since "sin stock" and "stock" are different complaints.
 DENIALS = frozenset(("no", "sin", "not", "nunca", "nadie", "ningun", "ninguna"))
+# All that can turn a sentence round. "t" is the end of "didn't".
+NEGATIONS = DENIALS | {"noo", "jamas", "nada", "ni", "tampoco", "ninguno", "t", "never", "without", "nobody", "nothing"}
 
 
 def says_little(folded: str) -> bool:

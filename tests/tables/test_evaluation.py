@@ -5,7 +5,7 @@ import pytest
 from embeddings import InputError, files
 from embeddings.tables import compare_models, explain, one_row, open_for, predict_rows, train_table, with_predictions
 from embeddings.tables.comparison import paired_change, sentence
-from embeddings.tables.problem import Problem
+from embeddings.tables.dataset import Dataset
 from embeddings.tables.target import Target
 
 
@@ -37,8 +37,8 @@ def test_predictions_keep_the_users_columns(models, sales):
 def test_columns_that_give_the_target_away_are_pointed_out(sales):
     bought = sales["compra"] == "sí"
     leaky = sales.assign(estado=np.where(bought, "facturado", "perdido"), pagado=bought * sales["monto"])
-    assert [note.values["column"] for note in Problem.of(leaky, "compra").leaks()] == ["estado", "pagado"]
-    assert [note.values["column"] for note in Problem.of(sales.assign(igv=sales["monto"] * 0.18), "monto").leaks()] == [
+    assert [note.values["column"] for note in Dataset.of(leaky, "compra").leaks()] == ["estado", "pagado"]
+    assert [note.values["column"] for note in Dataset.of(sales.assign(igv=sales["monto"] * 0.18), "monto").leaks()] == [
         "igv"
     ]
 
@@ -53,15 +53,15 @@ def test_fifty_rows_work_with_a_lone_class_and_a_blank_target(sales):
 
 def test_the_targets_role_settles_the_task(sales):
     stars = sales.assign(estrellas=np.arange(900) % 5)
-    assert len(Problem.of(stars, "estrellas").classes) == 5
-    assert Problem.of(stars, "estrellas", {"estrellas": "number"}).classes is None
+    assert len(Dataset.of(stars, "estrellas").classes) == 5
+    assert Dataset.of(stars, "estrellas", {"estrellas": "number"}).classes is None
     for target, cause in [("cliente", "900 different values"), ("alta", "holds dates"), ("nada", "ciudad")]:
         with pytest.raises(InputError, match=cause):
             train_table(sales, target)
 
 
 def test_a_split_by_date_judges_only_on_the_future(sales):
-    (held,) = Problem.of(sales, "compra").held_out(5, "alta")
+    (held,) = Dataset.of(sales, "compra").held_out(5, "alta")
     assert sales["alta"][held].min() > sales["alta"][~held].max() and held.mean() == pytest.approx(0.2, abs=0.02)
 
 
@@ -105,12 +105,12 @@ def test_targets_as_people_fill_them_in(sales):
     table = sales[:60].drop(columns="compra")
 
     def classes(values, **roles):
-        return Problem.of(table.assign(y=values), "y", roles).classes.tolist()
+        return Dataset.of(table.assign(y=values), "y", roles).classes.tolist()
 
     assert classes(["Sí", "Sí", "Si", "No"] * 15) == ["No", "Sí"]
     assert repr(classes([0, 1, None] * 20)) == "[0, 1]"
     assert classes([7, 7.5, 8] * 20, y="category") == ["7", "7.5", "8"]
-    priced = Problem.of(table.assign(y=[*map(str, range(100, 155)), *["consultar"] * 5]), "y")
+    priced = Dataset.of(table.assign(y=[*map(str, range(100, 155)), *["consultar"] * 5]), "y")
     assert priced.truth.tolist() == list(range(100, 155)) and "5 rows have no “y”" in str(priced.notes[0])
     with pytest.raises(InputError, match="data row 56: “1oo”"):
         classes([*map(str, range(100, 155)), *["1oo"] * 5])
@@ -121,7 +121,7 @@ def test_targets_as_people_fill_them_in(sales):
 def test_a_leak_is_found_among_many_classes(sales):
     kind = np.arange(900) % 40
     table = sales.assign(familia=[f"f{each}" for each in kind], letra=[f"l{each * 7 % 40}" for each in kind])
-    assert [note.values["column"] for note in Problem.of(table, "familia").leaks()] == ["letra"]
+    assert [note.values["column"] for note in Dataset.of(table, "familia").leaks()] == ["letra"]
 
 
 def test_values_without_a_vector_of_their_own_are_not_false_neighbours(sales):
@@ -134,6 +134,6 @@ def test_compact_dates_and_prices_are_not_codes(sales):
     table = sales.assign(
         alta=sales["alta"].dt.strftime("%Y%m%d").astype(int), lista=np.arange(900) % 30 * 1000 + 19_999
     )
-    problem = Problem.of(table, "compra")
-    assert (problem.roles["alta"], problem.roles["lista"]) == ("date", "number")
-    assert (problem.X["alta"] == sales["alta"]).all()
+    dataset = Dataset.of(table, "compra")
+    assert (dataset.roles["alta"], dataset.roles["lista"]) == ("date", "number")
+    assert (dataset.X["alta"] == sales["alta"]).all()

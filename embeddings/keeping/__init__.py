@@ -1,0 +1,1 @@
+"""Keeping models: what all kinds share, their folder and card, and where they come from."""
