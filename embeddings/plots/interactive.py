@@ -21,8 +21,8 @@ COLOURS = (
 )
 INK, FAINT = "#7b8494", "rgba(130,140,155,0.2)"
 # Labels are placed for a phone's width, so they are clear of each other on any wider page too.
-WIDTH, HEIGHT, LETTER, LINE = 330, 400, 6.6, 15
-MOST_LABELS = 60
+WIDTH, HEIGHT, LETTER, LINE = 280, 400, 6.6, 15
+MOST_LABELS, CLOUD, DOT = 60, 100, 6
 
 
 def shortened(label: str, most: int = 26) -> str:
@@ -40,6 +40,8 @@ def _figure(traces: list[dict[str, Any]], **layout: Any) -> Any:
         "plot_bgcolor": clear,
         "font": {"color": INK, "size": 12},
         "margin": {"l": 4, "r": 4, "t": 24, "b": 4},
+        # So that a swipe scrolls the page. The tool bar still offers to zoom.
+        "dragmode": False,
         "legend": {"orientation": "h", "y": 1.12},
         # Each button is one more stop for the Tab key.
         "modebar": {"bgcolor": clear, "color": INK, "remove": ["select", "lasso", "zoomin", "zoomout", "autoscale"]},
@@ -96,9 +98,8 @@ def points(
             "arrowwidth": 1,
             "arrowhead": 0,
             "borderpad": 0,
-            # Over a cloud of dots, a label needs a backing.
-            "bgcolor": "rgba(255,255,255,0.88)" if len(xy) > 100 else "rgba(0,0,0,0)",
-            "font": {"color": COLOURS[numbers[i] % len(COLOURS)] if numbers[i] >= 0 else INK},
+            # Over a cloud of dots, a label needs a backing. The page's style sets its colour, and the text's.
+            "bgcolor": "rgba(255,255,255,0.88)" if len(xy) > CLOUD else "rgba(0,0,0,0)",
         }
         for i, text, dx, dy in place_labels((xy - low) / size * (WIDTH, HEIGHT), labels)
     ]
@@ -112,14 +113,17 @@ def points(
 def place_labels(pixels: np.ndarray, labels: Mapping[int, str]) -> list[tuple[int, str, float, float]]:
     """Position, text and offset of each label that finds a free spot near its point."""
     placed, boxes = [], np.empty((0, 3))
-    rises = np.array([step * sign for step in (1, 2, 3, 4, 5) for sign in (1, -1)]) * LINE
+    # In a cloud no spot is free of dots, so labels keep clear only of the labelled ones.
+    dots = pixels if len(pixels) <= CLOUD else pixels[list(labels)[:MOST_LABELS]]
+    rises = np.array([step * sign for step in (1, 2, 3, 4, 5, 6, 7) for sign in (1, -1)]) * LINE
     for position, label in list(labels.items())[:MOST_LABELS]:
         text = shortened(label)
         half = len(text) * LETTER / 2
         shifts = np.tile([0, half + 6, -half - 6], len(rises))
         x, y = (pixels[position, 0] + shifts).clip(half, WIDTH - half), pixels[position, 1] + rises.repeat(3)
         hits = (np.abs(x[:, None] - boxes[:, 0]) < half + boxes[:, 2] + 3) & (np.abs(y[:, None] - boxes[:, 1]) < LINE)
-        free = np.flatnonzero(~hits.any(axis=1) & (y > LINE / 2) & (y < HEIGHT - LINE / 2))
+        covers = (np.abs(x[:, None] - dots[:, 0]) < half + DOT) & (np.abs(y[:, None] - dots[:, 1]) < LINE / 2 + DOT)
+        free = np.flatnonzero(~hits.any(axis=1) & ~covers.any(axis=1) & (y > LINE / 2) & (y < HEIGHT - LINE / 2))
         if len(free):
             spot = free[0]
             boxes = np.vstack([boxes, [x[spot], y[spot], half]])

@@ -9,19 +9,19 @@ from typing import Any, Literal
 
 import gradio as gr
 
-from embeddings import loading
 from embeddings.errors import InputError
 from embeddings.files import limits
-from embeddings.ui.page import ready
-from embeddings.ui.photo_training import AUTO, suited_model
-from embeddings.ui.visit import Visit
+from embeddings.ui.photos.answer import suited_model
+from embeddings.ui.visit import AUTO, INCOME, Visit
+from embeddings.ui.wiring import ready
+from embeddings.ui.words.neighbours import chosen_model
 from embeddings.words import neighbours
 
 MOST_NEIGHBOURS = 100
 
 
 @contextmanager
-def _checked(**texts: Any) -> Iterator[None]:
+def _checked(**texts: object) -> Iterator[None]:
     """Nothing checks an endpoint's arguments against its signature, so this does."""
     ready.wait()
     try:
@@ -34,7 +34,7 @@ def _checked(**texts: Any) -> Iterator[None]:
         raise gr.Error(escape(str(error), quote=False), print_exception=False) from error
 
 
-def _one_of(name: str, value: Any, *choices: str) -> None:
+def _one_of(name: str, value: object, *choices: str) -> None:
     if value not in choices:
         raise InputError("core.choice", name=name, value=str(value)[:60], choices=", ".join(choices))
 
@@ -54,7 +54,7 @@ def nearest_words(
         _one_of("model", model, "default", "general", "english", "comments", "classic")
         if not isinstance(k, int) or not 1 <= k <= MOST_NEIGHBOURS:
             raise InputError("core.range", name="k", value=k, least=1, most=MOST_NEIGHBOURS)
-        found = neighbours(word, k, Visit().words(model))
+        found = neighbours(word, k, chosen_model(Visit(), model))
         return found.as_dict() | {"matches": [{"label": match.label, "score": match.score} for match in found.matches]}
 
 
@@ -123,7 +123,7 @@ def predict_income(record: dict[str, Any]) -> dict[str, Any]:
         ):
             raise InputError("ui.not_a_record")
         limits.check("text_chars", len(str(record)))
-        model = loading.bundled("tables")
+        model = Visit().model(INCOME, "adult")
         row = one_row(model, adult.checked(record))
         return predict_rows(model, row)[0].as_dict() | {"pushes": explain(model, row)}
 

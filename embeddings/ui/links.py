@@ -1,19 +1,25 @@
 """Links that reopen a tab as it is. Everything is in the address, so they outlive a restart."""
 
 import json
-import math
-import threading
-from collections.abc import Mapping
-from typing import Any
-from urllib.parse import urlencode
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import partial
+from urllib.parse import parse_qs, urlencode
 
 import gradio as gr
+from gradio.blocks import Block
+from markupsafe import Markup
 
 from embeddings.errors import InputError
 from embeddings.messages import LANGUAGES, Message
 from embeddings.ui import html, sharing
-from embeddings.ui.page import BUILT_IN, QUIET, Page, ready, status_on
-from embeddings.ui.visit import MINE, Visit
+from embeddings.ui.fields import Field
+from embeddings.ui.jobs import Job
+from embeddings.ui.page import Page
+from embeddings.ui.panel import Drawing, Properties
+from embeddings.ui.state import State
+from embeddings.ui.visit import MINE, Settings, Visit
 
 SLOTS_OF_TAB = {
     "words": ("words",),
@@ -22,132 +28,121 @@ SLOTS_OF_TAB = {
     "income": ("tables", "income"),
 }
 LONGEST_LINK = 8000
-# Opening the page is not queued, but what a link asks to download is.
-_pulling = threading.Semaphore(2)
-# The browser knows the page's own address; behind a proxy the server may not.
-COPY = """(query) => {
-    if (!query) return "";
-    const link = query.startsWith("?") ? location.origin + location.pathname + query : query;
-    navigator.clipboard?.writeText(link).catch(() => {});
-    return link;
-}"""
 
 
-def share_button(page: Page, tab: str, **fields: Any) -> None:
-    page.linked[tab] = fields
+@dataclass
+class Link(State):
+    address: str = ""  # that the page was opened at
+    repos: list[str] = field(default_factory=list)  # that it names, until they are pulled
+    shared_tab: str = ""
 
-    def make(visit: Visit, *values: Any) -> tuple[str, Any]:
-        slots = [slot for slot in SLOTS_OF_TAB[tab] if slot in visit.models]
-        repos = [visit.public[slot] for slot in slots if slot in visit.public]
-        query = {"tab": tab, "lang": visit.language, "repo": repos}
-        for name, value in zip(fields, values, strict=True):
-            if repos or value != MINE or isinstance(fields[name], gr.Textbox):
-                query[name] = (
-                    ",".join(f"{cell:.3g}" for cell in value)
-                    if isinstance(value, list)
-                    else ""
-                    if value is None
-                    else value
+
+def share_button(page: Page) -> None:
+    with page.panel(f"{page.tab}-share", Link, partial(_link, page, page.tab)):
+        page.setting("shared_tab")
+        page.ask([page.button("ui.copy_link", size="sm", elem_classes="v-share").click], shared_tab=page.tab)
+        page.result()
+
+
+def notices(page: Page, browser: gr.HTML) -> None:
+    """The browser asks for a link's models once the page is drawn, so that their progress shows."""
+
+    def pull(visit: Visit, link: Link, job: Job) -> None:
+        repos, link.repos = link.repos, []
+        for repo in repos:
+            sharing.pull_into(visit, *repo.split("@")[:2], token=False)
+        if repos:
+            _fill(page, visit, link.address)
+
+    with page.panel("notice", Link, lambda visit, _: {"result": html.notes(visit, sharing.START_NOTES)}):
+        page.result()
+        page.result("status")
+        page.change([browser.apply], pull)
+
+
+def _linked(page: Page, tab: str) -> dict[str, Field]:
+    """The tab's fields by their names in a link: their own, unless an earlier field has it."""
+    found: dict[str, Field] = {}
+    for each in (each for panel in page.panels if panel.tab == tab for each in panel.fields.values() if each.is_linked):
+        found[each.id if each.name in found else each.name] = each
+    return found
+
+
+def _link(page: Page, tab: str, visit: Visit, link: Link) -> Drawing:
+    if link.shared_tab != tab:
+        return {}
+    own = [visit.models[slot] for slot in SLOTS_OF_TAB[tab] if slot in visit.models]
+    repos = [held.public for held in own if held.public]
+    opened = ",".join(panel.name for panel in page.panels if panel.tab == tab and panel.name in visit.open)
+    query: dict[str, object] = {"tab": tab, "lang": visit.language, "repo": repos}
+    for name, each in _linked(page, tab).items():
+        value = each.of(visit[each.kind])
+        needs_model = isinstance(value, dict) or (value == MINE and isinstance(each.component, gr.Dropdown))
+        if value != each.of(each.kind()) and (repos or not needs_model):
+            query[name] = (
+                ",".join(f"{cell:.3g}" for cell in value)
+                if isinstance(value, list)
+                else value
+                if isinstance(value, str)
+                else json.dumps(value)
+            )
+    address = (
+        link.address.partition("?")[0].partition("#")[0] + "?" + urlencode(query | {"open": opened}, True, safe=",")
+    )
+    if len(address) > LONGEST_LINK:
+        raise InputError("ui.link_too_long")
+    notes = [Message("ui.link_copied"), *[Message("ui.link_without_model")] * (len(repos) < len(own))]
+    box = Markup('<input class="v-link" readonly aria-label="{}" value="{}">').format(visit.say("ui.link"), address)
+    return {"result": box + html.notes(visit, notes)}
+
+
+def _query(address: str) -> dict[str, list[str]]:
+    return parse_qs(address.partition("?")[2].partition("#")[0], keep_blank_values=True)
+
+
+def _fill(page: Page, visit: Visit, address: str) -> None:
+    query = _query(address)
+    for name, each in _linked(page, query.get("tab", [""])[0]).items():
+        for text in query.get(name, [])[:1]:
+            default = each.of(each.kind())
+            with suppress(ValueError, RecursionError):
+                is_plain = isinstance(default, str) or not text
+                each.set(
+                    visit, text if is_plain else text.split(",") if isinstance(default, list) else json.loads(text)
                 )
-        if tab == "income" and repos and "record" in visit.kept:
-            query["record"] = json.dumps(visit.kept["record"])
-        link = "?" + urlencode(query, doseq=True)
-        if len(link) > LONGEST_LINK:
-            raise InputError("ui.link_too_long")
-        notes = [
-            Message("ui.link_copied"),
-            *([Message("ui.link_without_model")] if len(repos) < len(slots) else []),
-        ]
-        return html.notes(visit, notes), gr.update(value=link, visible=True)
-
-    button = page.button("ui.copy_link", size="sm", elem_classes="v-share", elem_id=f"{tab}-share")
-    link = page.field(gr.Textbox, "ui.link", visible=False, interactive=False, buttons=["copy"], elem_id=f"{tab}-link")
-    for event in page.on([button.click], make, list(fields.values()), [page.result(f"{tab}-shared"), link]):
-        event.then(None, link, link, js=COPY, api_visibility="private")
 
 
-def open_on_load(page: Page, blocks: gr.Blocks, tabs: gr.Tabs, notice: gr.HTML) -> Any:
-    """The event that sets the language, the tab and the inputs from the address."""
-
-    def open_link(visit: Visit, request: gr.Request) -> dict[Any, Any]:
-        query = request.query_params
-        visit.language = (
-            query["lang"]
-            if query.get("lang") in LANGUAGES
-            else preferred_language(request.headers.get("accept-language", ""))
-        )
-        ready.wait()
-        updates = {} if visit.language == BUILT_IN else page.translations(visit.language)
-        notes = list(sharing.START_NOTES)
-        tab = query.get("tab", "")
-        values = _values(page.linked.get(tab, {}), query)
-        for repo in query.getlist("repo")[:2]:
-            try:
-                with _pulling:
-                    values = page.on_arrival[sharing.pull_into(visit, *repo.split("@")[:2], token=False)] | values
-            except InputError as error:
-                notes.append(error.message)
-        if "record" in query:
-            visit.kept["record"] = _record(query["record"])
-        for component, value in values.items():
-            updates[component] = updates.get(component, gr.update()) | as_update(component, value)
-        selected = gr.update(selected=tab) if tab in page.linked else gr.skip()
-        return updates | {
-            page.visit: visit,
-            page.language: visit.language,
-            tabs: selected,
-            notice: html.notes(visit, notes),
-        }
-
-    fields = [
-        component
-        for found in (*(each.values() for each in page.linked.values()), *page.on_arrival.values())
-        for component in found
-    ]
-    outputs = list(dict.fromkeys([page.visit, page.language, tabs, notice, *page.translated, *fields]))
-    return blocks.load(open_link, page.visit, outputs, **QUIET, **status_on(notice))
+def arrive(page: Page, visit: Visit, address: str, on_show: list[str], languages: str) -> dict[Block, Properties]:
+    """Open the tabs and sections that a link names or, after a reload, those that were open."""
+    link, query = visit[Link], _query(address)
+    if not link.address:
+        visit[Settings].language = preferred_language(languages)
+    # Signing in comes back to the bare address, and a reload to the same one.
+    if not link.address or (address != link.address and query.keys() & {"tab", "repo", "lang"}):
+        link.address, link.repos = address[: 2 * LONGEST_LINK], query.get("repo", [])[:2]
+        visit[Settings].language = next((each for each in query.get("lang", []) if each in LANGUAGES), visit.language)
+        _fill(page, visit, address)
+        of_tab = [panel.name for panel in page.panels if panel.tab and [panel.tab] == query.get("tab")]
+        named = [name for name in query.get("open", [""])[0].split(",") if name in of_tab]
+        visit.open = named or (["table-form"] if "record" in query and of_tab else of_tab[:1]) or on_show[:100]
+    updates: dict[Block, Properties] = {}
+    for holder in (holder for panel in page.panels if panel.name in visit.open for holder in holders(panel.column)):
+        if isinstance(holder, gr.Accordion):
+            updates[holder] = {"open": True}
+        elif isinstance(holder, gr.Tab) and holder.parent:
+            updates[holder.parent] = {"selected": holder.id}
+    return updates
 
 
-def as_update(component: Any, value: Any) -> dict[str, Any]:
-    name = "open" if isinstance(component, gr.Accordion) else "selected" if isinstance(component, gr.Tabs) else "value"
-    return {name: value}
+def holders(part: Block) -> Iterator[Block]:
+    """The tabs and sections that a part of the page is in."""
+    while part.parent:
+        part = part.parent
+        if isinstance(part, gr.Accordion | gr.Tab | gr.Tabs):
+            yield part
 
 
 def preferred_language(header: str) -> str:
     """The first of ours that the browser lists; English for a browser that lists neither."""
     listed = [entry.strip()[:2].lower() for entry in header.split(",") if entry.strip()]
     return next((language for language in listed if language in LANGUAGES), "en" if listed else "es")
-
-
-def _values(fields: Mapping[str, Any], query: Mapping[str, str]) -> dict[Any, Any]:
-    """Anyone can write a link, so a value that its field would not take is left out."""
-    values = {}
-    for name, component in fields.items():
-        if name in query:
-            try:
-                values[component] = _parse(component, query[name])
-            except (ValueError, KeyError):
-                continue
-    return values
-
-
-def _parse(component: Any, text: str) -> Any:
-    if isinstance(component, gr.Textbox):
-        return text
-    if isinstance(component, gr.Dropdown | gr.Radio):
-        return {str(value): value for _, value in component.choices}[text]
-    if isinstance(component, gr.Number) and not text:
-        return None
-    numbers = [float(part) for part in text.split(",")]
-    if not all(map(math.isfinite, numbers)) or len(numbers) != (36 if isinstance(component, gr.HTML) else 1):
-        raise ValueError(text)
-    if isinstance(component, gr.Slider):
-        return min(max(numbers[0], component.minimum), component.maximum)
-    return numbers if len(numbers) > 1 else numbers[0]
-
-
-def _record(text: str) -> dict[str, str]:
-    try:
-        return {str(name): str(value) for name, value in json.loads(text).items() if value is not None}
-    except (ValueError, AttributeError):
-        return {}

@@ -1,97 +1,97 @@
 """Put the tabs together and serve them."""
 
 import threading
+import time
 from importlib import import_module
 from pathlib import Path
-from typing import Any
 
 import gradio as gr
 
-from embeddings import loading
 from embeddings.files import limits
-from embeddings.paths import EXAMPLES
-from embeddings.ui import api, complaints_tab, expiry, income_tab, links, models_tab, photo_tab, sharing, words_tab
-from embeddings.ui.page import QUIET, VISIT_SECONDS, Page, ready, status_on
+from embeddings.ui import api, complaints, links, models, photos, sharing, tables, walk, words
+from embeddings.ui.page import Page
+from embeddings.ui.panel import Properties
+from embeddings.ui.visit import GRIDS, INCOME, VISIT_SECONDS, WORDS, Settings, Visit, Visits
+from embeddings.ui.wiring import Wiring, ready
 
+HERE = Path(__file__).parent
+# By the name that links use.
 JOBS = {
-    "words": (words_tab, "wordsui.tab"),
-    "complaints": (complaints_tab, "complaints.tab"),
-    "photo": (photo_tab, "photo.tab"),
-    "income": (income_tab, "income.tab"),
+    "words": (words, "words_tab"),
+    "complaints": (complaints, "complaints_tab"),
+    "photo": (photos, "photo_tab"),
+    "income": (tables, "tables_tab"),
 }
 # On ZeroGPU, Gradio's own default is a queue of one.
 QUEUE_SIZE = 512
-SET_LANGUAGE = "(code) => { document.documentElement.lang = document.body.dataset.language = code; }"
 
 
-def build() -> gr.Blocks:
+def build() -> tuple[gr.Blocks, Visits]:
     with gr.Blocks(
         title="Vecinas", fill_width=True, analytics_enabled=False, delete_cache=(600, VISIT_SECONDS)
     ) as blocks:
         page = Page()
-        with gr.Row(elem_id="header"):
+        browser = gr.HTML(js_on_load=(HERE / "page.js").read_text("utf-8"), elem_id="browser")
+        with page.panel("header", Settings), gr.Row():
             page.text("ui.title", "v-title")
-            page.language.render()
-        notice = page.result("notice")
-        with gr.Tabs(elem_id="jobs") as tabs:
-            for name, (module, key) in JOBS.items():
-                page.tabs[name] = page.add(gr.Tab, {"label": key}, id=name)
-                with page.tabs[name]:
-                    module.build(page)
-            with page.add(gr.Tab, {"label": "models.tab"}, id="models") as tab:
-                arrivals = models_tab.build(page, tab)
-        opened = links.open_on_load(page, blocks, tabs, notice)
-        switched = page.language.input(
-            page.translations,
-            page.language,
-            list(page.translated),
-            trigger_mode="always_last",
-            **QUIET,
-            **status_on(notice),
-        )
-        for trigger in (opened.then, switched.then, *arrivals):
-            for event in page.openings:
-                trigger(**event)
-        # Screen readers pronounce the page by this attribute.
-        for trigger in (opened.then, switched.then):
-            trigger(None, page.language, js=SET_LANGUAGE, api_visibility="private")
+            languages = [("Español", "es"), ("English", "en")]
+            page.field(gr.Radio, "language", "ui.language", choices=languages, show_label=False, container=False)
+        links.notices(page, browser)
+        with gr.Tabs(elem_id="jobs"):
+            for page.tab, (tab, section) in JOBS.items():
+                with page.view(f"{section}.tab"):
+                    with gr.Tabs(elem_classes="v-ways"):
+                        with page.view(f"{section}.try_it"):
+                            tab.try_it(page)
+                        with page.view(f"{section}.my_data"):
+                            tab.my_data(page)
+                    links.share_button(page)
+            for page.tab, part in (("walk", walk), ("models", models)):
+                with page.view(f"{page.tab}_tab.tab"):
+                    part.build(page)
+        wiring = Wiring(page, browser)
         api.build()
-    return blocks.queue(max_size=QUEUE_SIZE)
+    return blocks.queue(max_size=QUEUE_SIZE), wiring.visits
 
 
 def warm_up() -> None:
     """What the worked examples need. It loads while the first visitor's browser is still fetching the page."""
     try:
-        for module in (
-            "embeddings.texts",
-            "embeddings.photos",
-            "embeddings.tables",
-            "plotly.graph_objects",
-            "sklearn.manifold",
-            "sklearn.cluster",
-        ):
+        for module in ("embeddings.texts", "plotly.graph_objects", "sklearn.manifold", "sklearn.cluster"):
             import_module(module)
-        for kind in loading.DEFAULTS:
-            loading.bundled(kind)
-        loading.bundled("words", "english")
-        for name in income_tab.CLASSIC:
-            loading.bundled("tables", name)
+        visit = Visit()
+        visit.model(GRIDS)
+        for name in ("general", "english"):
+            visit.model(WORDS, name)
+        for name in ("adult", *tables.income.CLASSIC):
+            visit.model(INCOME, name)
         sharing.load_owners_models()
     finally:
         ready.set()
 
 
+def keep_sweeping(visits: Visits) -> None:
+    while True:
+        time.sleep(5)
+        visits.sweep()
+
+
 def launch() -> None:
-    host = "0.0.0.0" if sharing.on_space() else "127.0.0.1"
-    blocks = build()
-    fonts: dict[str, Any] = {"font": ["system-ui", "sans-serif"], "font_mono": ["ui-monospace", "monospace"]}
+    blocks, visits = build()
+    fonts: Properties = {"font": ["system-ui", "sans-serif"], "font_mono": ["ui-monospace", "monospace"]}
     blocks.launch(
-        server_name=host,
+        server_name="0.0.0.0" if sharing.on_space() else "127.0.0.1",
         theme=gr.themes.Default(primary_hue="teal", neutral_hue="slate", **fonts).set(
-            button_primary_background_fill="*primary_700", button_primary_background_fill_hover="*primary_800"
+            button_primary_background_fill="*primary_700",
+            button_primary_background_fill_hover="*primary_800",
+            button_primary_background_fill_dark="*primary_700",
+            color_accent="*primary_700",
+            body_text_color_subdued="*neutral_600",
+            body_text_color_subdued_dark="*neutral_300",
+            input_placeholder_color="*neutral_500",
+            input_placeholder_color_dark="*neutral_300",
         ),
-        css_paths=[Path(__file__).with_name("style.css")],
-        allowed_paths=[str(EXAMPLES)],
+        css_paths=[HERE / "style.css"],
         max_file_size=limits.current().upload_bytes,
         footer_links=["api"],
         # A share link would lend strangers this machine's Hub login.
@@ -100,8 +100,12 @@ def launch() -> None:
         mcp_server=True,
         run_history=False,
         enable_monitoring=False,
+        # Nothing is read from Gradio's own record of each page load.
+        state_session_capacity=50,
+        # A job that waits its turn holds a thread, and questions must still be answered.
+        max_threads=256,
         prevent_thread_lock=True,
     )
     threading.Thread(target=warm_up, daemon=True).start()
-    threading.Thread(target=expiry.keep_sweeping, args=(blocks.state_holder,), daemon=True).start()
+    threading.Thread(target=keep_sweeping, args=(visits,), daemon=True).start()
     blocks.block_thread()

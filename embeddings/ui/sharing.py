@@ -6,12 +6,13 @@ import subprocess
 import sys
 import tempfile
 from pathlib import Path
-from typing import Any
 
 import gradio as gr
 
-from embeddings import loading, storage
+from embeddings import loading
 from embeddings.errors import InputError
+from embeddings.keeping import storage
+from embeddings.keeping.model import Model
 from embeddings.messages import Message
 from embeddings.paths import PACKAGE
 from embeddings.ui.visit import OWNERS, Visit, slot_of
@@ -32,9 +33,9 @@ def token_of(signed_in: gr.OAuthToken | None) -> str | bool | None:
     return False if on_space() else None
 
 
-def load_untrusted(path: str | Path) -> Any:
+def load_untrusted(path: str | Path) -> Model:
     # XGBoost's reader is native code that a crafted file can crash, and a Space's crash is everyone's.
-    if on_space() and storage.BOOSTER in storage.read_files(path):
+    if on_space() and storage.load(path).kind == "tables":
         try:
             crashed = (
                 subprocess.run(
@@ -49,8 +50,8 @@ def load_untrusted(path: str | Path) -> Any:
     return loading.load(path)
 
 
-def pull_into(visit: Visit, repo: str, revision: str | None = None, *, token: str | bool | None) -> str:
-    """Make a repository's model the visitor's own. Returns its slot."""
+def pull_into(visit: Visit, repo: str, revision: str | None = None, *, token: str | bool | None) -> Message:
+    """Make a repository's model the visitor's own."""
     from embeddings import hub
 
     # A cache of its own: the shared one would hand a private model to the next visitor who named it.
@@ -62,10 +63,13 @@ def pull_into(visit: Visit, repo: str, revision: str | None = None, *, token: st
             if token is False or error.key not in ("hub.no_repo", "hub.gated", "hub.bad_token"):
                 raise
             folder, public = hub.pull(repo, revision=revision or None, token=token, cache=cache), False
-        slot = visit.adopt(load_untrusted(folder))
-    if public:
-        visit.public[slot] = f"{hub.repo_id(repo)}@{folder.name}"
-    return slot
+        return bring(visit, folder, repo, f"{hub.repo_id(repo)}@{folder.name}" if public else None)
+
+
+def bring(visit: Visit, path: Path, source: str, public: str | None = None) -> Message:
+    model = load_untrusted(path)
+    visit.adopt(model, [Message("models_tab.opened", source=source)], public)
+    return Message("models_tab.arrived", model=Message(f"models_tab.{slot_of(model)}"))
 
 
 def load_owners_models() -> None:

@@ -1,94 +1,112 @@
-"""Uploading a table: the options that settle how it is read, and a look at what was read."""
+"""Uploading a file: its box, the options that settle how it is read, and a look at what was read."""
 
 from collections.abc import Sequence
-from typing import Any
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 import gradio as gr
 
-from embeddings import files
 from embeddings.errors import InputError
+from embeddings.messages import Message, listed
 from embeddings.ui import html
-from embeddings.ui.page import Page, shown
-from embeddings.ui.visit import Visit
-from embeddings.vectors import Vectors
+from embeddings.ui.jobs import Job
+from embeddings.ui.page import SMALL, Handler, Page
+from embeddings.ui.state import State, Upload
+from embeddings.ui.visit import AUTO, Visit
 
-AUTO = "auto"
+if TYPE_CHECKING:
+    from embeddings.files.layout import Cut
+
 PREVIEW_ROWS, PREVIEW_COLUMNS = 4, 30
+CHOICES = {
+    "separator": {AUTO: "ui.auto", ",": "ui.comma", ";": "ui.semicolon", "tab": "ui.tab", "none": "ui.no_separator"},
+    "decimal": {AUTO: "ui.auto", ".": "ui.point", ",": "ui.comma"},
+    "date_order": {AUTO: "ui.auto", "dmy": "ui.dmy", "mdy": "ui.mdy"},
+}
+OPTIONS = ("sheet", "separator", "header_row", "decimal", "date_order", "encoding")
 
 
-def reading_options(page: Page, name: str) -> list[Any]:
-    """Pass their values, in this order, to `as_reading`."""
-    narrow: dict[str, Any] = {"min_width": 130}
+@dataclass
+class WithFile(State):
+    upload: Upload | None = None
+    sheet: str = ""
+    separator: str = AUTO
+    header_row: str = ""
+    decimal: str = AUTO
+    date_order: str = AUTO
+    encoding: str = ""
+
+    def replace_file(self, paths: Sequence[Path]) -> None:
+        """What was chosen for one file says nothing about the next."""
+        self.upload = Upload(paths)
+        vars(self).update({name: getattr(WithFile, name) for name in OPTIONS})
+        self.on_edit("upload")
+
+    @property
+    def options(self) -> dict[str, Any]:
+        given = {name: value for name in OPTIONS if (value := getattr(self, name).strip()) not in ("", AUTO)}
+        if given.get("header_row", "").isdecimal():
+            given["header_row"] = int(given["header_row"][:9])
+        return given
+
+    def required(self) -> Upload:
+        if not self.upload:
+            raise InputError("ui.upload_first")
+        if isinstance(row := self.options.get("header_row"), str):
+            raise InputError("core.choice", name=Message("ui.header_row"), value=row[:20], choices="0, 1, 2…")
+        return self.upload
+
+
+def keep(visit: Visit, state: WithFile, job: Job) -> None:
+    if job.files and not job.is_late:
+        state.replace_file(job.files)
+
+
+def box(page: Page, label: str, handler: Handler = keep, **options: Any) -> None:
+    """It empties once its files are in the visit, where they outlive a reload."""
+    file = page.add(gr.File, {"label": label}, height=110, elem_classes="v-upload", **options)
+    page.change([file.upload], handler, file)
+
+
+def file_panel(
+    page: Page, name: str, kind: type[WithFile], label: str, example: Handler | None = None, **options: Any
+) -> None:
+    def draw(visit: Visit, state: WithFile) -> dict[str, str]:
+        return {"result": listing(visit, state.upload, f"{name}-upload")}
+
+    with page.panel(name, kind, draw):
+        page.setting("upload")
+        box(page, label, **options)
+        if example:
+            with gr.Row(elem_classes="v-examples"):
+                page.change([page.button("ui.example", **SMALL).click], example)
+        page.result()
+        page.result("status")
+
+
+def listing(visit: Visit, upload: Upload | None, field: str) -> str:
+    if not upload:
+        return ""
+    names = html.tag("strong", listed([path.name for path in upload.paths], 5))
+    return html.tag("p", names + " " + html.sets(visit.say("ui.remove"), {field: None}, "v-chip"))
+
+
+def reading_options(page: Page, name: str) -> None:
     with page.more("ui.reading", name), gr.Row():
-        separators = {
-            AUTO: "ui.auto",
-            ",": "ui.comma",
-            ";": "ui.semicolon",
-            "tab": "ui.tab",
-            "none": "ui.no_separator",
-        }
-        return [
-            page.field(gr.Textbox, "ui.sheet", **narrow),
-            page.field(gr.Dropdown, "ui.separator", choices=separators, value=AUTO, **narrow),
-            page.field(gr.Textbox, "ui.header_row", **narrow),
-            page.field(
-                gr.Dropdown,
-                "ui.decimal",
-                choices={AUTO: "ui.auto", ".": "ui.point", ",": "ui.comma"},
-                value=AUTO,
-                **narrow,
-            ),
-            page.field(
-                gr.Dropdown,
-                "ui.date_order",
-                choices={AUTO: "ui.auto", "dmy": "ui.dmy", "mdy": "ui.mdy"},
-                value=AUTO,
-                **narrow,
-            ),
-            page.field(gr.Textbox, "ui.encoding", **narrow),
-        ]
+        for option in OPTIONS:
+            if option in CHOICES:
+                page.field(gr.Dropdown, option, f"ui.{option}", choices=CHOICES[option], min_width=150)
+            else:
+                page.field(gr.Textbox, option, f"ui.{option}", min_width=150)
 
 
-def changes(options: Sequence[Any]) -> list[Any]:
-    # A dropdown's `input` also fires when it is merely left, and reading again would undo the choices made since.
-    return [option.submit if isinstance(option, gr.Textbox) else option.change for option in options]
-
-
-def as_reading(values: Sequence[str | None]) -> dict[str, Any]:
-    names = ("sheet", "separator", "header_row", "decimal", "date_order", "encoding")
-    reading: dict[str, Any] = {
-        name: value.strip()
-        for name, value in zip(names, values, strict=True)
-        if value and value.strip() not in ("", AUTO)
-    }
-    if "header_row" in reading:
-        if not reading["header_row"].isdecimal():
-            raise InputError("core.choice", name="header_row", value=reading["header_row"][:20], choices="0, 1, 2…")
-        reading["header_row"] = int(reading["header_row"][:9])
-    return reading
-
-
-def preview(visit: Visit, opened: Any) -> str:
+def preview(visit: Visit, opened: "Cut", notes: Sequence[Message]) -> str:
     from embeddings.files.cells import cell_text
 
     corner = opened.cells.iloc[:PREVIEW_ROWS, :PREVIEW_COLUMNS].map(cell_text)
-    size = visit.say("ui.table_size", rows=len(opened.cells), columns=opened.cells.shape[1])
     return html.join(
-        html.heading(size),
-        html.notes(visit, opened.notes),
+        html.heading(visit.say("ui.table_size", rows=len(opened.cells), columns=opened.cells.shape[1])),
+        html.hint(" ".join(map(visit.say, notes))),
         html.tag("div", html.table(list(corner.columns), corner.to_numpy().tolist()), "v-preview"),
     )
-
-
-def export_controls(page: Page, name: str) -> tuple[gr.Radio, gr.Button, gr.File]:
-    with gr.Row(equal_height=True):
-        formats = [("CSV", "csv"), ("word2vec", "word2vec"), ("Embedding Projector", "projector")]
-        chosen = page.field(gr.Radio, "ui.format", choices=formats, value="csv", scale=3)
-        button = page.button("ui.export", elem_id=f"{name}-export")
-    return chosen, button, page.download(f"{name}-exported")
-
-
-def export(visit: Visit, vectors: Vectors, format: str) -> tuple[str, Any]:
-    path = visit.path({"csv": "vectors.csv", "word2vec": "vectors.txt"}.get(format, "projector"))
-    written = files.write_vectors(vectors.labels, vectors.matrix, path, format, vectors.counts)
-    return html.hint(visit.say("ui.exported", labels=len(vectors), dims=vectors.dims)), shown(written)

@@ -1,88 +1,139 @@
-"""What belongs to one visitor: their language, their models and their files."""
+"""What belongs to one visitor, and the store that keeps it from one page load to the next."""
 
-import tempfile
+import threading
 import time
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Generic, TypeVar, cast
 
 from embeddings import loading
-from embeddings.device import Report, quiet
 from embeddings.errors import InputError
+from embeddings.keeping.model import Model
 from embeddings.messages import Message
+from embeddings.ui.jobs import Job
+from embeddings.ui.state import State, Upload
 
-MINE, DEFAULT = "mine", "default"
-# A visitor has one model in each. Drawing a pattern must not replace the model of their real photos.
-SLOTS = ("words", "texts", "grids", "photos", "tables", "income")
+if TYPE_CHECKING:
+    from embeddings.photos import PhotoModel
+    from embeddings.tables import TableModel
+    from embeddings.texts import TextIndex
+    from embeddings.words import WordModel
+
+Kind = TypeVar("Kind", bound=Model)
+Of = TypeVar("Of", bound=State)
+MINE, AUTO = "mine", "auto"
+VISIT_SECONDS = 2 * 3600
+# Past these, the visit that has been idle longest goes. One with no model or file of its own takes a few kilobytes.
+MOST_VISITS, MOST_WITH_DATA = 500, 100
+
+
+@dataclass(frozen=True)
+class Slot(Generic[Kind]):
+    """A visitor has one model in each. Drawing a pattern must not replace the model of their real photos."""
+
+    name: str
+    kind: str
+    bundled: str | None = None
+
+
+WORDS: "Slot[WordModel]" = Slot("words", "words", "general")
+TEXTS: "Slot[TextIndex]" = Slot("texts", "texts")
+GRIDS: "Slot[PhotoModel]" = Slot("grids", "photos", "grids")
+PHOTOS: "Slot[PhotoModel]" = Slot("photos", "photos", "grocery")
+TABLES: "Slot[TableModel]" = Slot("tables", "tables")
+INCOME: "Slot[TableModel]" = Slot("income", "tables", "adult")
 # The owner's models from the Hub, by slot. Filled once, before any visitor is served.
-OWNERS: dict[str, Any] = {}
+OWNERS: dict[str, Model] = {}
 
 
-def slot_of(model: Any) -> str:
-    if model.kind == "tables" and model.about_ == loading.bundled("tables").about_ and model.study_:
-        return "income"
-    return "grids" if getattr(model, "features_", None) == "pixels" else model.kind
+def slot_of(model: Model) -> str:
+    if getattr(model, "study_", None) and model.about == loading.class_of("tables").bundled().about:
+        return INCOME.name
+    return GRIDS.name if getattr(model, "features_", None) == "pixels" else model.kind
 
 
 @dataclass
-class Visit:
+class Held:
+    model: Model
+    notes: Sequence[Message]  # a heading, then how it came to be
+    public: str | None = None  # "owner/name@revision" if anyone may pull it, which lets a link carry it
+
+
+@dataclass
+class Settings(State):
     language: str = "es"
-    models: dict[str, Any] = field(default_factory=dict)
-    # "owner/name@revision" for the models that anyone may pull, which are the only ones a link can carry.
-    public: dict[str, str] = field(default_factory=dict)
-    # What a tab keeps between two clicks.
-    kept: dict[str, Any] = field(default_factory=dict)
-    # For each result on the page, the number of the last request for it.
-    last_asked: dict[int, int] = field(default_factory=dict)
-    cancellations: int = 0
-    # The count when training was last asked for, so that a job still in the queue can be cancelled too.
-    cancellations_when_asked: int = 0
-    has_asked: bool = False
-    _folder: tempfile.TemporaryDirectory[str] | None = None
+
+
+@dataclass
+class Screen:
+    """What one browser tab shows, so that only what differs is sent."""
+
+    language: str
+    values: list[object]
+    marks: dict[object, int]
+
+
+class Visit:
+    def __init__(self, kinds: Iterable[type[State]] = (Settings,)) -> None:
+        self.states = {kind: kind() for kind in kinds}
+        self.models: dict[str, Held] = {}
+        self.jobs: dict[str, Job] = {}  # each panel's latest
+        self.latest: dict[str, float] = {}  # the browser's number for the last request that changed each panel
+        self.open: list[str] = []  # the panels on show
+        self.screens: dict[int, Screen] = {}
+        self.lock, self.last_used = threading.Lock(), time.monotonic()
+
+    def __getitem__(self, kind: type[Of]) -> Of:
+        return cast(Of, self.states[kind])
+
+    @property
+    def language(self) -> str:
+        return self[Settings].language
 
     def say(self, message: str | Message, **values: object) -> str:
         return (Message(message, **values) if isinstance(message, str) else message).say(self.language)
 
-    def adopt(self, model: Any) -> str:
-        slot = slot_of(model)
-        self.models[slot] = model
-        self.public.pop(slot, None)
-        if slot == "tables":
-            self.kept.pop("record", None)
-        return slot
+    def adopt(self, model: Model, notes: Sequence[Message], public: str | None = None) -> None:
+        self.models[slot_of(model)] = Held(model, notes, public)
+        for state in self.states.values():
+            state.on_model(slot_of(model), model)
 
-    def own(self, slot: str) -> Any:
-        if slot not in self.models:
+    def find(self, slot: Slot[Kind]) -> Kind | None:
+        """The visitor's own model, else the owner's."""
+        return cast(Kind | None, self.models[slot.name].model if slot.name in self.models else OWNERS.get(slot.name))
+
+    def model(self, slot: Slot[Kind], choice: str = AUTO) -> Kind:
+        """The one chosen by name, or else the visitor's own, the owner's or the bundled one."""
+        found = self.find(slot) if choice == AUTO or (choice == MINE and slot.name in self.models) else None
+        name = slot.bundled if choice == AUTO else choice
+        if found is None and name in (None, MINE):
             raise InputError("ui.no_own_model")
-        return self.models[slot]
+        return cast(Kind, loading.class_of(slot.kind).bundled(name)) if found is None else found
 
-    def own_or_owners(self, slot: str) -> Any:
-        return OWNERS[slot] if slot in OWNERS and slot not in self.models else self.own(slot)
-
-    def words(self, choice: str = DEFAULT) -> Any:
-        """None leaves the choice to the words asked about: `general` or `english`."""
-        if choice == DEFAULT:
-            return OWNERS.get("words")
-        return self.own("words") if choice == MINE else loading.bundled("words", choice)
-
-    def path(self, name: str) -> Path:
-        """A place for a download, deleted with the visit."""
-        self._folder = self._folder or tempfile.TemporaryDirectory(prefix="vecinas-")
-        return Path(self._folder.name) / name
+    @property
+    def has_data(self) -> bool:
+        values = (value for state in self.states.values() for value in vars(state).values())
+        return bool(self.models or self.jobs) or any(isinstance(value, Upload) for value in values)
 
 
-@dataclass(frozen=True)
-class Job:
-    """What a long handler gets besides the visit: where to report, and how to say that it is done."""
+@dataclass
+class Visits:
+    """By the random key that each browser tab keeps. They are in order of last use."""
 
-    report: Report = quiet
-    started: float = 0.0
-    signed_in: Any = None
-    gpu_notes: list[Message] = field(default_factory=list)
+    kinds: set[type[State]] = field(default_factory=set)
+    _visits: dict[str, Visit] = field(default_factory=dict)
+    _lock: threading.Lock = field(default_factory=threading.Lock)
 
-    def done(self, device: str) -> list[Message]:
-        seconds = time.monotonic() - self.started
-        return [
-            Message("core.trained", seconds=seconds, device="GPU (CUDA)" if device == "cuda" else "CPU"),
-            *self.gpu_notes,
-        ]
+    def __getitem__(self, key: str) -> Visit:
+        with self._lock:
+            visit = self._visits[key] = self._visits.pop(key) if key in self._visits else Visit(self.kinds)
+            visit.last_used = time.monotonic()
+        return visit
+
+    def sweep(self) -> None:
+        with self._lock:
+            room = {True: MOST_WITH_DATA, False: MOST_VISITS}
+            for key, visit in reversed(list(self._visits.items())):
+                room[has_data := visit.has_data] -= 1
+                if room[has_data] < 0 or time.monotonic() - visit.last_used > VISIT_SECONDS:
+                    del self._visits[key]

@@ -4,9 +4,9 @@ import shutil
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from tests.browser.driving import App, Visitor
+from tests.browser.driving import PATIENCE, App, Visitor
 
-expect.set_options(timeout=90_000)
+expect.set_options(timeout=PATIENCE)
 
 
 @pytest.fixture(scope="session")

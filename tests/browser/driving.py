@@ -12,14 +12,7 @@ from playwright.sync_api import expect
 
 from embeddings.paths import ROOT
 
-# Answers come down a stream that stays open, so they are counted as the page reads them.
-COUNT_ANSWERS = """window.answers = 0;
-const parse = JSON.parse;
-JSON.parse = (...text) => {
-    const message = parse(...text);
-    window.answers += message?.msg === "process_completed";
-    return message;
-};"""
+PATIENCE = int(os.environ.get("BROWSER_PATIENCE", 90)) * 1000
 
 
 class App:
@@ -55,15 +48,12 @@ class Visitor:
     def __init__(self, browser, url, locale="en-US", cookies=(), on_space=False, **options):
         context = browser.new_context(locale=locale, **options)
         context.add_cookies(cookies)
-        context.set_default_timeout(90_000)
+        context.set_default_timeout(PATIENCE)
         self.page, self.problems, self.on_space = context.new_page(), [], on_space
         self.page.on("pageerror", lambda error: self.problems.append(error.message))
         self.page.on("request", self._check_is_local)
-        self.questions = []
-        self.page.on("request", lambda request: "/queue/join" in request.url and self.questions.append(request))
-        self.page.add_init_script(COUNT_ANSWERS)
         self.page.goto(url)
-        self.page.wait_for_selector("body[data-language]")
+        self.page.wait_for_selector("body[data-drawn]")
 
     def _check_is_local(self, request):
         # On a Space, Gradio itself asks for the Hub's header and its font.
@@ -73,27 +63,24 @@ class Visitor:
     def __getitem__(self, name):
         return self.page.locator(f"#{name}")
 
-    def wait_for_answers(self, but=0):
+    def wait_for_answers(self):
         """Until nothing has been on its way for a moment, since one answer may set off another question."""
-        deadline, quiet_checks = time.monotonic() + 90, 0
-        while quiet_checks < 6:
-            assert time.monotonic() < deadline, "a question got no answer"
-            self.page.wait_for_timeout(50)
-            waiting = len(self.questions) - self.page.evaluate("window.answers")
-            quiet_checks = 0 if waiting > but else quiet_checks + 1
+        for _ in range(2):
+            self.page.wait_for_timeout(100)
+            self.page.wait_for_function("vecinas.isIdle")
+
+    def reload(self):
+        self.page.reload()
+        self.page.wait_for_selector("body[data-drawn]")
 
     @contextmanager
     def first_request_delayed(self):
-        """The first question asked in this block reaches the server only after the others have been answered."""
+        """The first request made in this block reaches the server only well after the block's others."""
         held = []
         self.wait_for_answers()
         self.page.route("**/queue/join*", lambda route: held.append(route), times=1)
         yield
-        deadline = time.monotonic() + 90
-        while not held:
-            assert time.monotonic() < deadline, "nothing was asked"
-            self.page.wait_for_timeout(50)
-        self.wait_for_answers(but=1)
+        self.page.wait_for_timeout(700)
         held[0].continue_()
         self.wait_for_answers()
 
@@ -102,13 +89,13 @@ class Visitor:
         expect(self[name]).to_be_visible()
 
     def tab(self, label):
-        self.page.get_by_role("tab", name=label, exact=True).click()
+        self.page.get_by_role("tab", name=label, exact=True).locator("visible=true").click()
 
     def click(self, label):
         self.page.get_by_role("button", name=label, exact=True).locator("visible=true").click()
 
     def unfold(self, name):
-        self[name].locator("> button").click()
+        self[f"{name}-section"].locator("> button").click()
 
     def field(self, name):
         return self[name].locator("input, textarea").first
@@ -122,20 +109,19 @@ class Visitor:
         self.field(name).click()
         self.page.get_by_role("option", name=option, exact=True).click()
 
-    def upload(self, name, *paths):
-        clear = self[name].get_by_label("Clear")
-        if clear.count():
-            clear.click()
-        self[name].locator("input[type=file]").set_input_files(paths)
-        expect(self[name].locator(".file-preview")).to_be_visible()
+    def upload(self, panel, *paths):
+        box = self[panel].locator(".v-upload")
+        expect(box.locator(".file-preview")).to_have_count(0)
+        with self.page.expect_response(re.compile("/upload\\?")):
+            box.locator("input[type=file]").set_input_files(paths)
 
-    def download(self, name, path):
+    def download(self, label, path):
         with self.page.expect_download() as started:
-            self[name].locator("a[download]").first.click()
+            self.click(label)
         started.value.save_as(path)
         return path
 
     def link(self, tab):
-        self[f"{tab}-share"].click()
-        expect(self.field(f"{tab}-link")).to_have_value(re.compile("^http"))
-        return self.field(f"{tab}-link").input_value()
+        self.click(re.compile("Copy link|Copiar enlace"))
+        self.wait_for_answers()
+        return self.field(f"{tab}-share").input_value()

@@ -12,7 +12,8 @@ from huggingface_hub import constants
 from itsdangerous import TimestampSigner
 from playwright.sync_api import expect
 
-from embeddings import hub, storage
+from embeddings import hub
+from embeddings.keeping import storage
 from embeddings.paths import MODELS
 from tests.browser.driving import App
 from tests.stand_ins.hub import Hub

@@ -1,0 +1,5 @@
+"""The Models tab."""
+
+from embeddings.ui.models.transfer import build
+
+__all__ = ["build"]

@@ -1,0 +1,80 @@
+// The browser's half of the two verbs in page.py. Gradio runs it once, and `trigger` sends its events.
+const key = (() => {
+  const fresh = [...crypto.getRandomValues(new Uint8Array(16))].map((n) => n.toString(16).padStart(2, "0")).join("");
+  try {
+    return (sessionStorage.vecinas ||= fresh); // it outlives a reload, and stays in this browser tab
+  } catch {
+    return fresh; // storage is blocked
+  }
+})();
+const all = (selector) => [...document.querySelectorAll(selector)];
+const onShow = () => all(".v-panel").filter((panel) => panel.offsetParent).map((panel) => panel.id);
+let edits = [], gathered, open = "", number = 0, changes = 0, copying = false;
+// One question is on its way at a time, and the next carries whatever is newest. So the latest question wins.
+let wanted = true, asking = false, askedAt = 0, drawnAt = 0;
+
+window.vecinas = {
+  ask(...more) {
+    edits.push(...more);
+    wanted = true;
+    setTimeout(send, 10); // after Gradio has stored the values that came with it
+  },
+  gather(verb, screen, ...values) {
+    gathered = { screen, values };
+    if (verb === "change") return void changes++;
+    [asking, wanted, open] = [true, false, onShow().join()];
+  },
+  request() {
+    const typed = all("[data-entry]").filter((entry) => entry.value !== entry.dataset.drawn);
+    const sent = [...typed.map((entry) => [entry.dataset.entry, { [entry.name]: entry.value }]), ...edits];
+    edits = [];
+    number = Math.max(number + 1, Date.now());
+    return JSON.stringify({ key, number, ...gathered, edits: sent, open: onShow(), address: location.href });
+  },
+  drawn() {
+    asking = false;
+    // Screen readers pronounce the page by this attribute.
+    document.documentElement.lang = document.querySelector("#header-language input:checked")?.value;
+    if (!document.body.dataset.drawn && /[?&]repo=/.test(location.search)) trigger("apply");
+    document.body.dataset.drawn = "yes";
+    askedAt = drawnAt = Date.now();
+    send();
+  },
+  changed(file) {
+    changes--;
+    if (file) Object.assign(document.createElement("a"), { href: file.url, download: file.orig_name }).click();
+    this.ask();
+  },
+  get isIdle() {
+    return !wanted && !asking && !changes && open === onShow().join() && !all(".v-progress").length;
+  },
+};
+
+function send() {
+  const waited = Date.now() - askedAt;
+  document.body.classList.toggle("v-busy", asking && waited > 800);
+  const isUnderWay = changes || all(".v-progress").some((bar) => bar.offsetParent);
+  // Gradio is deaf to a trigger until it has started, so one that led nowhere is sent again.
+  if (asking || (askedAt > drawnAt && waited < 1000)) return;
+  if (!wanted && open === onShow().join() && !(isUnderWay && waited > 300)) return;
+  askedAt = Math.max(Date.now(), drawnAt + 1);
+  trigger("submit");
+}
+
+function copyLink() {
+  const link = all(".v-link").find((box) => box.offsetParent);
+  if (!copying || !link || !vecinas.isIdle) return;
+  copying = false;
+  navigator.clipboard?.writeText(link.value).catch(() => {});
+}
+
+setInterval(() => (send(), copyLink()), 50);
+document.addEventListener("click", (event) => {
+  copying ||= Boolean(event.target.closest(".v-share"));
+  const control = event.target.closest("[data-sets]");
+  if (control) vecinas.ask(...JSON.parse(control.dataset.sets));
+});
+document.addEventListener("change", (event) => event.target.matches("select[data-entry]") && vecinas.ask());
+document.addEventListener("keydown", (event) => {
+  if (event.key === "Enter" && event.target.matches("[data-entry]")) vecinas.ask();
+});

@@ -1,0 +1,168 @@
+"""The server's half of the two verbs: take what the browser sends into its visit, and answer with what differs."""
+
+import json
+import logging
+import os
+import re
+import threading
+from dataclasses import dataclass
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+import gradio as gr
+from gradio.blocks import Block
+
+from embeddings.errors import InputError
+from embeddings.messages import Message
+from embeddings.ui import links, sharing
+from embeddings.ui.jobs import Job
+from embeddings.ui.page import BUILT_IN, Change, Page, translated
+from embeddings.ui.panel import Properties
+from embeddings.ui.visit import Screen, Visit, Visits
+
+PRIVATE: Properties = {"api_visibility": "private", "show_progress": "hidden", "trigger_mode": "multiple"}
+KEPT_SCREENS = 4
+# Set once the libraries and the shared models are in memory. Importing them from several threads at once is unsafe.
+ready = threading.Event()
+
+
+@dataclass(frozen=True)
+class Sent:
+    key: str
+    number: float  # only the browser knows the order of the clicks, so it numbers each request
+    screen: int  # 0 for a page that has just been opened
+    values: list[object]
+    edits: list[tuple[str, object]]
+    open: list[str]
+    address: str
+
+
+class Wiring:
+    def __init__(self, page: Page, browser: gr.HTML) -> None:
+        self.page, self.visits = page, Visits({panel.kind for panel in page.panels})
+        self.fields = {each.id: each for panel in page.panels for each in panel.fields.values()}
+        self.shown = [each for each in self.fields.values() if each.component]
+        self.defaults = [each.of(each.kind()) for each in self.shown]
+        self._screens = count(int.from_bytes(os.urandom(4)))  # a restarted server must not know an open page's number
+        self.screen, request, file = gr.Number(0, visible=False), gr.Textbox(visible=False), gr.File(visible=False)
+        inputs: list[Any] = [self.screen, *(each.component for each in self.shown)]
+        holders = {holder for panel in page.panels for holder in links.holders(panel.column)}
+        outputs = [part for panel in page.panels for part in (panel.column, *panel.outputs.values())]
+
+        for triggers, values, edits in page.asks:
+            script = f"() => (vecinas.ask(...{json.dumps(edits)}), {json.dumps([*values.values()])})"
+            gr.on(triggers, None, None, [*values], js=script, **PRIVATE)
+        browser.submit(None, inputs, js="(...values) => vecinas.gather('ask', ...values)", **PRIVATE).then(
+            self.ask,
+            request,
+            list(dict.fromkeys([*inputs, *outputs, *page.labels, *holders])),
+            js="() => vecinas.request()",
+            show_progress_on=browser,
+            concurrency_limit=8,
+            **PRIVATE,
+        ).then(None, js="() => vecinas.drawn()", **PRIVATE)
+        for change in page.changes:
+            box = change.upload or gr.File(visible=False)
+            gr.on(
+                change.triggers, None, inputs, js="(...values) => vecinas.gather('change', ...values)", **PRIVATE
+            ).then(
+                self._runner(change),
+                [request, box],
+                [file, box],
+                js="(_, files) => [vecinas.request(), files]",
+                concurrency_limit=12,
+                **PRIVATE,
+            ).then(None, file, js="(file) => vecinas.changed(file)", **PRIVATE)
+
+    def _receive(self, text: str) -> tuple[Visit, Sent, Screen]:
+        """An input counts only where it differs from the screen's, so a value that a job has set is not undone."""
+        ready.wait()
+        sent = Sent(**json.loads(text))
+        if not re.fullmatch("[0-9a-f]{32}", sent.key):
+            raise gr.Error("Reload the page.", print_exception=False)
+        visit = self.visits[sent.key]
+        with visit.lock:
+            screen = visit.screens.get(sent.screen) or Screen("" if sent.screen else BUILT_IN, [*self.defaults], {})
+            edits = [(self.fields[name], value) for name, value in sent.edits if name in self.fields]
+            typed = [
+                (each, new) for each, old, new in zip(self.shown, screen.values, sent.values, strict=True) if old != new
+            ]
+            screen.values[:] = sent.values
+            for each, value in typed + edits:
+                if sent.number >= visit.latest.get(each.id, 0):
+                    visit.latest[each.id] = visit.latest[each.panel] = sent.number
+                    each.set(visit, value)
+                    self._forget_endings(visit, each.kind)
+            for name, panel in sent.edits:
+                if name == "cancel" and panel in visit.jobs:
+                    visit.jobs[str(panel)].is_cancelled = True
+        return visit, sent, screen
+
+    def _forget_endings(self, visit: Visit, kind: type | None = None) -> None:
+        """How a job ended is said until its inputs change, or another job starts."""
+        for panel in self.page.panels:
+            if panel.name in visit.jobs and visit.jobs[panel.name].was_seen and kind in (None, panel.kind):
+                del visit.jobs[panel.name]
+
+    def ask(self, text: str, request: gr.Request) -> dict[Block, object]:
+        visit, sent, screen = self._receive(text)
+        updates: dict[Block, Properties] = {}
+        if sent.screen:
+            visit.open = [panel.name for panel in self.page.panels if panel.name in sent.open]
+        else:
+            updates = links.arrive(
+                self.page, visit, sent.address, sent.open, request.headers.get("accept-language", "")
+            )
+        language = visit.language
+        drawn = {part: each for panel in self.page.panels for part, each in panel.drawn(visit).items()}
+        marks: dict[object, int] = {part: _mark(each) for part, each in drawn.items()}
+        if language != screen.language:
+            for part, texts in self.page.labels.items():
+                updates[part] = updates.get(part, {}) | translated(texts, language)
+        for part in drawn:
+            if marks[part] != screen.marks.get(part, None if sent.screen else _mark({"value": ""})):
+                updates[part] = updates.get(part, {}) | drawn[part]
+        with visit.lock:
+            values = [each.of(visit[each.kind]) for each in self.shown]
+            for each, old, new in zip(self.shown, screen.values, values, strict=True):
+                if old != new and each.component:
+                    updates[each.component] = updates.get(each.component, {}) | {"value": new}
+            number = next(self._screens)
+            visit.screens = dict(list(visit.screens.items())[1 - KEPT_SCREENS :])
+            visit.screens[number] = Screen(language, values, screen.marks | marks)
+        return {self.screen: number, **{part: gr.update(**each) for part, each in updates.items()}}
+
+    def _runner(self, change: Change) -> Any:
+        def run(text: str, files: str | list[str] | None, signed_in: gr.OAuthToken | None) -> tuple[str | None, None]:
+            visit, sent, _ = self._receive(text)
+            panel, paths = change.panel, [files] if isinstance(files, str) else files or []
+            with visit.lock:
+                asked = change.handler, paths, [each.of(visit[panel.kind]) for each in panel.fields.values()]
+                job = Job(asked, [*map(Path, paths)], sharing.token_of(signed_in))
+                job.is_late = sent.number < visit.latest.get(panel.name, 0)
+                visit.latest[panel.name] = max(sent.number, visit.latest.get(panel.name, 0))
+                if (earlier := visit.jobs.get(panel.name)) and earlier.progress:
+                    if earlier.asked == asked and not earlier.is_cancelled:  # a double click
+                        return None, None
+                    earlier.is_cancelled = True
+                self._forget_endings(visit)
+                visit.jobs[panel.name] = job
+            download = None
+            try:
+                panel.check(visit)
+                download = change.handler(visit, visit[panel.kind], job)
+            except InputError as error:
+                job.error = error.message
+            except Exception:
+                logging.getLogger(__name__).exception("A job failed")
+                job.error = Message("ui.failed")
+            job.progress = None
+            return str(download) if download else None, None
+
+        # Gradio fills in that parameter by its type, and has a token to give only where there is sign-in.
+        return run if os.environ.get("OAUTH_CLIENT_ID") else lambda text, files: run(text, files, None)
+
+
+def _mark(properties: Properties) -> int:
+    return hash(json.dumps(properties, default=lambda figure: figure.to_plotly_json()))
