@@ -27,8 +27,8 @@ def test_every_key_in_the_source_exists():
 
 
 def test_nouns_agree_with_their_count():
-    assert Message("photo.waiting", photos=1200, products=1).say("en") == "1,200 photos of 1 product"
-    assert Message("photo.waiting", photos=1, products=0).say("es") == "1 foto de 0 productos"
+    assert Message("photo_tab.waiting", photos=1200, products=1).say("en") == "1,200 photos of 1 product"
+    assert Message("photo_tab.waiting", photos=1, products=0).say("es") == "1 foto de 0 productos"
 
 
 def test_an_error_survives_pickling_in_both_languages():

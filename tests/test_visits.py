@@ -1,30 +1,46 @@
-from datetime import datetime, timedelta
+import threading
 
-import gradio as gr
-from gradio.state_holder import StateHolder
+import pytest
 
-from embeddings import load
-from embeddings.ui import expiry
-from embeddings.ui.visit import Visit
+from embeddings import InputError, load
+from embeddings.ui import visit as visits
+from embeddings.ui.state import Derived, Pending, Upload
+from embeddings.ui.uploads import WithFile
+from embeddings.ui.visit import GRIDS, MINE, TABLES, Visit, Visits
 
 
-def test_idle_visitors_are_forgotten_and_so_are_their_files():
-    with gr.Blocks() as blocks:
-        state = gr.State(Visit())
-    holder = StateHolder()
-    holder.set_blocks(blocks)
-    idle_minutes = {"gone": 121, "analyst": 60, **{f"learner {number}": 1 for number in range(150)}}
-    for key, minutes in idle_minutes.items():
-        holder[key][state._id].kept.update({} if key.startswith("learner") else {"table": "hers"})
-        holder.time_last_used[key] = datetime.now() - timedelta(minutes=minutes)
-    folder = holder.session_data["gone"][state._id].path("download.csv").parent
-    assert folder.exists()
-    expiry.sweep(holder)
-    assert list(holder.session_data) == ["analyst", *(f"learner {number}" for number in range(50, 150))]
-    assert not folder.exists()
+def test_idle_and_spare_visits_are_forgotten_and_so_are_their_files(faults, monkeypatch):
+    monkeypatch.setattr(visits, "MOST_VISITS", 10)
+    store = Visits({WithFile})
+    for key, minutes in {"gone": 121, "analyst": 60}.items():
+        store[key][WithFile].upload = Upload([faults / "year.csv"])
+        store[key].last_used -= 60 * minutes
+    kept, gone = (store._visits[key][WithFile].upload.path for key in ("analyst", "gone"))
+    learners = [store[f"learner {number}"] for number in range(15)]
+    store.sweep()
+    assert kept.exists() and not gone.exists() and store["analyst"][WithFile].upload
+    assert [store[f"learner {number}"] is learners[number] for number in (4, 5)] == [False, True]
 
 
 def test_one_kind_of_model_never_takes_the_place_of_another(models):
     visit = Visit()
-    slots = [visit.adopt(model) for model in (models["tables"][0], load("adult"), models["photos"][0], load("grids"))]
-    assert slots == ["tables", "income", "photos", "grids"]
+    with pytest.raises(InputError, match="no model"):
+        visit.model(GRIDS, MINE)
+    for model in (models["tables"][0], load("adult"), models["photos"][0], load("grids")):
+        visit.adopt(model, [])
+    assert list(visit.models) == ["tables", "income", "photos", "grids"] and visit.model(TABLES) is models["tables"][0]
+
+
+def test_a_result_is_given_only_for_the_sources_that_it_came_from():
+    result, file, release, calls = Derived(), object(), threading.Event(), []
+
+    def work(_, options):
+        release.wait()
+        calls.append(options)
+        return options["sheet"]
+
+    with pytest.raises(Pending):
+        result.get(work, file, {"sheet": 1}, patience=0.01)
+    release.set()
+    assert result.get(work, file, {"sheet": 1}, patience=None) == result.of(file, {"sheet": 1}) == len(calls) == 1
+    assert result.of(object(), {"sheet": 1}) is result.of(file, {"sheet": 2}) is None

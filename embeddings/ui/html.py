@@ -108,7 +108,8 @@ def strips(
         lines.append(tag("div", join(tag("span", label), tag("i", cells), tag("em", cosine)), "v-bar v-strip"))
     label, first = vectors[0]
     start = ", ".join(f"{value:.2f}" for value in first[:4]) + ", …" * (len(first) > 4)
-    said = visit.say("ui.strips", label=label, dims=len(first), numbers=start, shown=shown.shape[1])
+    which = Message("ui.first_cells", shown=MOST_CELLS) if len(first) > MOST_CELLS else Message("ui.all_cells")
+    said = visit.say("ui.strips", label=label, dims=len(first), numbers=start, cells=which)
     return join(
         tag("div", join(*lines), "v-bars v-strips"),
         hint(said + " " + visit.say("ui.cosine") * (cosines and not explained)),
@@ -135,7 +136,7 @@ def bars(rows: Iterable[tuple[str, float, str]], *, scale: float = 1.0, signed: 
 
 def table(header: Sequence[object], rows: Iterable[Sequence[object]]) -> Markup:
     def line(cells: Sequence[object], name: str) -> Markup:
-        return tag("tr", join(*(tag(name, _cell(cell)) for cell in cells)))
+        return tag("tr", join(*(tag(name, _cell(cell), "long" * (len(str(cell)) > 40)) for cell in cells)))
 
     return tag("div", tag("table", join(line(header, "th"), *(line(row, "td") for row in rows))), "v-table")
 

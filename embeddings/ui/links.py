@@ -124,7 +124,9 @@ def arrive(page: Page, visit: Visit, address: str, on_show: list[str], languages
         _fill(page, visit, address)
         of_tab = [panel.name for panel in page.panels if panel.tab and [panel.tab] == query.get("tab")]
         named = [name for name in query.get("open", [""])[0].split(",") if name in of_tab]
-        visit.open = named or (["table-form"] if "record" in query and of_tab else of_tab[:1]) or on_show[:100]
+        visit.open = (
+            named or (["table-form"] if "record" in query and "table-form" in of_tab else of_tab[:1]) or on_show[:100]
+        )
     updates: dict[Block, Properties] = {}
     for holder in (holder for panel in page.panels if panel.name in visit.open for holder in holders(panel.column)):
         if isinstance(holder, gr.Accordion):

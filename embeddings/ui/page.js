@@ -9,9 +9,9 @@ const key = (() => {
 })();
 const all = (selector) => [...document.querySelectorAll(selector)];
 const onShow = () => all(".v-panel").filter((panel) => panel.offsetParent).map((panel) => panel.id);
-let edits = [], gathered, open = "", number = 0, changes = 0, copying = false;
+let edits = [], gathered, asked, screen = 0, open = "", number = 0, changes = 0, copying = false, expecting = false;
 // One question is on its way at a time, and the next carries whatever is newest. So the latest question wins.
-let wanted = true, asking = false, askedAt = 0, drawnAt = 0;
+let wanted = true, asking = false, askedAt = 0, drawnAt = 0, pause = 200;
 
 window.vecinas = {
   ask(...more) {
@@ -19,17 +19,28 @@ window.vecinas = {
     wanted = true;
     setTimeout(send, 10); // after Gradio has stored the values that came with it
   },
-  gather(verb, screen, ...values) {
-    gathered = { screen, values };
-    if (verb === "change") return void changes++;
-    [asking, wanted, open] = [true, false, onShow().join()];
+  gather(verb, values) {
+    gathered = values;
+    if (verb === "change") return void (changes++, (expecting = true), (pause = 200));
+    [asking, wanted, open, asked] = [true, false, onShow().join(), values];
   },
   request() {
     const typed = all("[data-entry]").filter((entry) => entry.value !== entry.dataset.drawn);
     const sent = [...typed.map((entry) => [entry.dataset.entry, { [entry.name]: entry.value }]), ...edits];
     edits = [];
     number = Math.max(number + 1, Date.now());
-    return JSON.stringify({ key, number, ...gathered, edits: sent, open: onShow(), address: location.href });
+    return JSON.stringify({ key, number, screen, values: gathered, edits: sent, open: onShow(), address: location.href });
+  },
+  apply(text, values, parts) {
+    const patch = text && JSON.parse(text);
+    const updates = patch && patch.screen !== screen ? patch.updates : {}; // after a failure it is the old one
+    screen = patch ? patch.screen : screen;
+    return Array.from({ length: parts }, (_, place) => {
+      const update = { __type__: "update", ...updates[place] };
+      // What the visitor has typed meanwhile stays.
+      if (JSON.stringify(values[place]) !== JSON.stringify(asked[place])) delete update.value;
+      return update;
+    });
   },
   drawn() {
     asking = false;
@@ -56,7 +67,8 @@ function send() {
   const isUnderWay = changes || all(".v-progress").some((bar) => bar.offsetParent);
   // Gradio is deaf to a trigger until it has started, so one that led nowhere is sent again.
   if (asking || (askedAt > drawnAt && waited < 1000)) return;
-  if (!wanted && open === onShow().join() && !(isUnderWay && waited > 300)) return;
+  if (!wanted && open === onShow().join() && !(isUnderWay && waited > pause)) return;
+  pause = wanted || !isUnderWay ? 200 : Math.min(1000, pause + 100); // a long job is looked at less often
   askedAt = Math.max(Date.now(), drawnAt + 1);
   trigger("submit");
 }
@@ -68,7 +80,16 @@ function copyLink() {
   navigator.clipboard?.writeText(link.value).catch(() => {});
 }
 
-setInterval(() => (send(), copyLink()), 50);
+// A first model's result is far below the example's button.
+let models = [];
+function showNewModel() {
+  const found = all(".v-panel[id$='-mine']").filter((panel) => panel.offsetParent);
+  if (expecting) found.find((panel) => !models.includes(panel))?.scrollIntoView({ behavior: "smooth", block: "center" });
+  models = found;
+  expecting &&= !vecinas.isIdle;
+}
+
+setInterval(() => (send(), copyLink(), showNewModel()), 50);
 document.addEventListener("click", (event) => {
   copying ||= Boolean(event.target.closest(".v-share"));
   const control = event.target.closest("[data-sets]");

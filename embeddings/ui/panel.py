@@ -43,10 +43,17 @@ class Panel(Generic[Of]):
         drawing = self._drawing(visit) if is_wanted and self.name in visit.open else {}
         properties: dict[Block, Properties] = {self.column: {"visible": is_wanted}}
         for name, output in self.outputs.items():
-            properties[output] = {"value": drawing.get(name) or (None if isinstance(output, gr.Plot) else "")}
+            if isinstance(output, gr.Plot):
+                figure = output.postprocess(drawing.get(name))
+                properties[output] = {"value": figure and figure.model_dump()}
+            else:
+                properties[output] = {"value": drawing.get(name) or ""}
         for name, each in self.fields.items():
             if each.component and isinstance(varying := drawing.get(name), dict):
-                properties[each.component] = varying
+                pairs = [
+                    (choice, choice) if isinstance(choice, str) else choice for choice in varying.get("choices", ())
+                ]
+                properties[each.component] = varying | {"choices": pairs}
         return properties
 
     def _drawing(self, visit: Visit) -> Drawing:

@@ -37,10 +37,10 @@ def build() -> tuple[gr.Blocks, Visits]:
             languages = [("Español", "es"), ("English", "en")]
             page.field(gr.Radio, "language", "ui.language", choices=languages, show_label=False, container=False)
         links.notices(page, browser)
-        with gr.Tabs(elem_id="jobs"):
+        with gr.Tabs(elem_id="jobs", overflow_behavior="wrap"):
             for page.tab, (tab, section) in JOBS.items():
                 with page.view(f"{section}.tab"):
-                    with gr.Tabs(elem_classes="v-ways"):
+                    with gr.Tabs(elem_classes="v-ways", overflow_behavior="wrap"):
                         with page.view(f"{section}.try_it"):
                             tab.try_it(page)
                         with page.view(f"{section}.my_data"):

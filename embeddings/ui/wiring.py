@@ -45,35 +45,36 @@ class Wiring:
         self.shown = [each for each in self.fields.values() if each.component]
         self.defaults = [each.of(each.kind()) for each in self.shown]
         self._screens = count(int.from_bytes(os.urandom(4)))  # a restarted server must not know an open page's number
-        self.screen, request, file = gr.Number(0, visible=False), gr.Textbox(visible=False), gr.File(visible=False)
-        inputs: list[Any] = [self.screen, *(each.component for each in self.shown)]
-        holders = {holder for panel in page.panels for holder in links.holders(panel.column)}
+        request, patch = gr.Textbox(visible=False), gr.Textbox(visible=False)
+        download, no_upload = gr.File(visible=False), gr.File(visible=False)
+        inputs: list[Any] = [each.component for each in self.shown]
+        holders = [holder for panel in page.panels for holder in links.holders(panel.column)]
         outputs = [part for panel in page.panels for part in (panel.column, *panel.outputs.values())]
+        self.places = {
+            part: place for place, part in enumerate(dict.fromkeys([*inputs, *outputs, *page.labels, *holders]))
+        }
 
-        for triggers, values, edits in page.asks:
+        plain = [trigger for triggers, values, edits in page.asks if not (values or edits) for trigger in triggers]
+        for triggers, values, edits in [(plain, {}, []), *(each for each in page.asks if each[1] or each[2])]:
             script = f"() => (vecinas.ask(...{json.dumps(edits)}), {json.dumps([*values.values()])})"
             gr.on(triggers, None, None, [*values], js=script, **PRIVATE)
-        browser.submit(None, inputs, js="(...values) => vecinas.gather('ask', ...values)", **PRIVATE).then(
-            self.ask,
-            request,
-            list(dict.fromkeys([*inputs, *outputs, *page.labels, *holders])),
-            js="() => vecinas.request()",
-            show_progress_on=browser,
-            concurrency_limit=8,
-            **PRIVATE,
-        ).then(None, js="() => vecinas.drawn()", **PRIVATE)
+        # The browser applies the patch: Gradio would rebuild each of the hundreds of outputs for every answer.
+        gathered = browser.submit(None, inputs, js="(...values) => vecinas.gather('ask', values)", **PRIVATE)
+        answered = gathered.then(self.ask, request, patch, js="() => vecinas.request()", concurrency_limit=8, **PRIVATE)
+        script = f"(patch, ...values) => vecinas.apply(patch, values, {len(self.places)})"
+        answered.then(None, [patch, *inputs], [*self.places], js=script, **PRIVATE).then(
+            None, js="() => vecinas.drawn()", **PRIVATE
+        )
         for change in page.changes:
-            box = change.upload or gr.File(visible=False)
-            gr.on(
-                change.triggers, None, inputs, js="(...values) => vecinas.gather('change', ...values)", **PRIVATE
-            ).then(
-                self._runner(change),
-                [request, box],
-                [file, box],
-                js="(_, files) => [vecinas.request(), files]",
-                concurrency_limit=12,
-                **PRIVATE,
-            ).then(None, file, js="(file) => vecinas.changed(file)", **PRIVATE)
+            box = change.upload or no_upload
+            gathered = gr.on(
+                change.triggers, None, inputs, js="(...values) => vecinas.gather('change', values)", **PRIVATE
+            )
+            script = "(_, files) => [vecinas.request(), files]"
+            done = gathered.then(
+                self._runner(change), [request, box], [download, box], js=script, concurrency_limit=12, **PRIVATE
+            )
+            done.then(None, download, js="(file) => vecinas.changed(file)", **PRIVATE)
 
     def _receive(self, text: str) -> tuple[Visit, Sent, Screen]:
         """An input counts only where it differs from the screen's, so a value that a job has set is not undone."""
@@ -105,7 +106,7 @@ class Wiring:
             if panel.name in visit.jobs and visit.jobs[panel.name].was_seen and kind in (None, panel.kind):
                 del visit.jobs[panel.name]
 
-    def ask(self, text: str, request: gr.Request) -> dict[Block, object]:
+    def ask(self, text: str, request: gr.Request) -> str:
         visit, sent, screen = self._receive(text)
         updates: dict[Block, Properties] = {}
         if sent.screen:
@@ -116,12 +117,12 @@ class Wiring:
             )
         language = visit.language
         drawn = {part: each for panel in self.page.panels for part, each in panel.drawn(visit).items()}
-        marks: dict[object, int] = {part: _mark(each) for part, each in drawn.items()}
+        marks: dict[object, int] = {part: hash(json.dumps(each)) for part, each in drawn.items()}
         if language != screen.language:
             for part, texts in self.page.labels.items():
                 updates[part] = updates.get(part, {}) | translated(texts, language)
         for part in drawn:
-            if marks[part] != screen.marks.get(part, None if sent.screen else _mark({"value": ""})):
+            if marks[part] != screen.marks.get(part):
                 updates[part] = updates.get(part, {}) | drawn[part]
         with visit.lock:
             values = [each.of(visit[each.kind]) for each in self.shown]
@@ -131,7 +132,7 @@ class Wiring:
             number = next(self._screens)
             visit.screens = dict(list(visit.screens.items())[1 - KEPT_SCREENS :])
             visit.screens[number] = Screen(language, values, screen.marks | marks)
-        return {self.screen: number, **{part: gr.update(**each) for part, each in updates.items()}}
+        return json.dumps({"screen": number, "updates": {self.places[part]: each for part, each in updates.items()}})
 
     def _runner(self, change: Change) -> Any:
         def run(text: str, files: str | list[str] | None, signed_in: gr.OAuthToken | None) -> tuple[str | None, None]:
@@ -162,7 +163,3 @@ class Wiring:
 
         # Gradio fills in that parameter by its type, and has a token to give only where there is sign-in.
         return run if os.environ.get("OAUTH_CLIENT_ID") else lambda text, files: run(text, files, None)
-
-
-def _mark(properties: Properties) -> int:
-    return hash(json.dumps(properties, default=lambda figure: figure.to_plotly_json()))

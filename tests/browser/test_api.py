@@ -50,6 +50,10 @@ def test_bad_arguments_get_a_message_and_no_path_is_read(client, name, arguments
         client.predict(*arguments, api_name=f"/{name}")
 
 
+def test_a_text_that_names_a_file_is_only_a_text(client):
+    assert client.predict("/no/such/comentarios.csv", "fast", api_name="/comment_tone")["tone"]
+
+
 def test_curl(app):
     def curl(*arguments):
         return subprocess.run(["curl", "-s", *arguments], capture_output=True, text=True, check=True).stdout

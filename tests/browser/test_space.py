@@ -72,10 +72,10 @@ def visit(space, open_page):
 
 
 def train_words(visitor):
-    visitor.unfold("words-train")
-    visitor.type("words-paste", "la bodega pidió arroz\nla tienda pidió aceite")
+    visitor.tab("Use my text")
+    visitor.type("paste-text", "la bodega pidió arroz\nla tienda pidió aceite")
     visitor.click("Train")
-    visitor.sees("words-trained", "6 words")
+    visitor.sees("words-mine", "6 words")
     visitor.tab("Models")
 
 
@@ -85,11 +85,11 @@ def test_it_starts_from_the_owners_model_and_a_stranger_gets_nothing_of_the_owne
     stranger.sees("words-result", "mayorista0.91")
     train_words(stranger)
     space.hub.requests.clear()
-    stranger.type("models-target", "owner/robado")
+    stranger.type("keep-target", "owner/robado")
     stranger.click("Upload to the Hub")
-    stranger.sees("models-kept", "Sign in with Hugging Face")
-    stranger.type("models-source", "owner/secreto", enter=True)
-    stranger.sees("models-brought", "no repository owner/secreto that you can read")
+    stranger.sees("keep-status", "Sign in with Hugging Face")
+    stranger.type("bring-source", "owner/secreto", enter=True)
+    stranger.sees("bring-status", "no repository owner/secreto that you can read")
     assert {token for _, _, token in space.hub.requests} == {""}
     assert not space.scheduler.asked_seconds and ("POST", "/startup-report", "") in space.scheduler.requests
 
@@ -98,46 +98,46 @@ def test_a_visitor_pushes_as_herself_and_only_a_public_model_travels_in_a_link(s
     ana = visit(token="hf_ana")
     train_words(ana)
     space.hub.requests.clear()
-    ana.type("models-target", "ana/privado")
+    ana.type("keep-target", "ana/privado")
     ana.click("Upload to the Hub")
-    ana.sees("models-kept", "which is private")
-    ana.type("models-source", "ana/privado", enter=True)
-    ana.sees("models-brought", "Loaded: Words")
+    ana.sees("keep-status", "which is private")
+    ana.type("bring-source", "ana/privado", enter=True)
+    ana.sees("bring-status", "Loaded: Words")
     ana.tab("Words")
     assert "privado" not in ana.link("words")
     assert "hf_owner" not in {token for _, _, token in space.hub.requests}
     ana.tab("Models")
-    ana.type("models-target", "ana/abierto")
-    ana.field("models-public").check()
+    ana.type("keep-target", "ana/abierto")
+    ana.field("keep-public").check()
     ana.click("Upload to the Hub")
-    ana.sees("models-kept", "which is public")
+    ana.sees("keep-status", "which is public")
     ana.tab("Words")
-    ana["words-share"].click()
-    expect(ana.field("words-link")).to_have_value(re.compile("^http.*abierto"))
+    assert "abierto" in ana.link("words")
     friend = visit("?" + ana.link("words").partition("?")[2])
-    friend.sees("words-result", "tienda")
+    friend.sees("own-words-result", "tienda")
     visit("?repo=ana/privado").sees("notice", "no repository ana/privado")
 
 
 def test_a_pulled_table_model_answers_at_once(visit):
     visitor = visit('?tab=income&repo=ana/ventas&record={"ciudad":"Iquitos"}')
-    visitor.sees("own-prediction", "ciudad = Iquitos")
-    expect(visitor["own-form"].get_by_label("ciudad")).to_have_value("Iquitos")
+    expect(visitor["notice"].get_by_role("progressbar")).to_be_visible()
+    visitor.sees("prediction", "ciudad = Iquitos")
+    expect(visitor["table-form"].get_by_label("ciudad")).to_have_value("Iquitos")
 
 
 def test_links_made_on_one_server_open_on_another(app, open_page, visit):
     maker = open_page(app.url, locale="es-PE")
-    maker.type("word", "año")
+    maker.type("words-word", "año")
     links = {"words": maker.link("words")}
     maker.tab("Reclamos")
-    maker.type("text-a", "llegó & pagué 100% #1")
-    maker["encoder"].get_by_label("Rápido").click()
+    maker.type("complaints-a", "llegó & pagué 100% #1")
+    maker["complaints-encoder"].get_by_label("Rápido").click()
     links["complaints"] = maker.link("complaints")
     maker.tab("Foto")
     maker.click("Aceite")
     maker.sees("photo-result", re.compile(r"^\s*aceite"))
     links["photo"] = maker.link("photo")
-    maker.tab("Ingresos")
+    maker.tab("Ingresos y tablas")
     maker.click("Estudiante")
     maker.sees("income-result", re.compile(r"^\s*<?1%"))
     links["income"] = maker.link("income")
@@ -154,14 +154,14 @@ def test_links_made_on_one_server_open_on_another(app, open_page, visit):
 def test_training_borrows_the_gpu_and_carries_on_without_it(space, visit, sales, tmp_path):
     sales[:200].to_csv(tmp_path / "v.csv", index=False)
     visitor = visit("?tab=income")
-    visitor.unfold("own")
-    visitor.upload("own-upload", tmp_path / "v.csv")
-    visitor.sees("own-roles", "ciudad")
+    visitor.tab("Use my table")
+    visitor.upload("table", tmp_path / "v.csv")
+    visitor.sees("roles", "ciudad")
     visitor.click("Train on my table")
-    visitor.sees("own-trained", "Done in")
+    visitor.sees("tables-mine", "Done in")
     asked = space.scheduler.asked_seconds
-    assert len(asked) == 2 and sum(asked) <= 30 and "carried on" not in visitor["own-trained"].inner_text()
+    assert len(asked) == 2 and sum(asked) <= 30 and "carried on" not in visitor["tables-mine"].inner_text()
     space.scheduler.has_quota = False
     visitor.click("Train on my table")
-    visitor.sees("own-trained", "quota is used up, so the work carried on with the CPU")
+    visitor.sees("tables-mine", "quota is used up, so the work carried on with the CPU")
     assert len(asked) == 3

@@ -128,8 +128,19 @@ def draw_tones(visit: Visit, tools: Tools) -> Drawing:
     return {"result": bars + heading + html.table(_header(visit, "comment", "tone", "row"), rows)}
 
 
+def _settle_category(encoded: Encoded, tools: Tools) -> str:
+    if tools.category not in _other_columns(encoded):
+        tools.category = next(reversed(_other_columns(encoded)), "")
+    return tools.category
+
+
+def _other_columns(encoded: Encoded) -> list[str]:
+    return [name for name in encoded.opened.cells if name != encoded.opened.column] if encoded.opened else []
+
+
 def suggest(visit: Visit, tools: Tools, job: Job) -> None:
-    found, category = _encoded(visit), tools.category
+    found = _encoded(visit)
+    category = _settle_category(found, tools)
     if found.opened is None or category not in found.opened.cells:
         raise InputError("complaints_tab.choose_category")
     with job.turn():
@@ -140,9 +151,8 @@ def suggest(visit: Visit, tools: Tools, job: Job) -> None:
 
 def draw_suggestions(visit: Visit, tools: Tools) -> Drawing:
     encoded = _encoded(visit)
-    choices = [name for name in encoded.opened.cells if name != encoded.opened.column] if encoded.opened else []
-    tools.category = tools.category if tools.category in choices else next(reversed(choices), "")
-    if not (found := tools.suggestions.of(encoded.index, tools.category)):
+    choices = _other_columns(encoded)
+    if not (found := tools.suggestions.of(encoded.index, _settle_category(encoded, tools))):
         return {"category": {"choices": choices}}
     rows = [
         row for row in zip(encoded.index.vectors_.labels, found.categories, found.confidence, strict=True) if row[1]
@@ -178,7 +188,7 @@ def _start(page: Page, label: str, handler: Handler) -> None:
 def my_data(page: Page) -> None:
     file.build(page)
     with page.panel("tools", Tools, when=working):
-        with gr.Tabs():
+        with gr.Tabs(overflow_behavior="wrap"):
             with page.view("complaints_tab.search"), page.panel("search", Tools, draw_search):
                 page.field(gr.Textbox, "query", "complaints_tab.query", submit_btn=True)
                 page.result()

@@ -127,7 +127,7 @@ def download(visit: Visit, batch: Batch, job: Job) -> Path:
 
 def my_data(page: Page) -> None:
     training.build(page)
-    with page.panel("predictions", Form, when=lambda visit: visit.find(TABLES)), gr.Tabs():
+    with page.panel("predictions", Form, when=lambda visit: visit.find(TABLES)), gr.Tabs(overflow_behavior="wrap"):
         with page.view("tables_tab.one"):
             with gr.Row():
                 with gr.Column(), page.panel("table-form", Form, draw_form):

@@ -95,7 +95,8 @@ def import_vectors(visit: Visit, _: Exchange, job: Job) -> None:
 
 def _adopt(visit: Visit, job: Job, model: WordModel) -> None:
     size = Message("words_tab.trained", words=len(model.vectors_), dims=model.vectors_.dims)
-    visit.adopt(model, [size, *job.done(model.device_), *model.notes_])
+    notes = [note for note in model.notes_ if not note.key.startswith("files.")]  # those are beside the file
+    visit.adopt(model, [size, *job.done(model.device_), *notes])
 
 
 def _exported(visit: Visit) -> Vectors:
