@@ -26,9 +26,6 @@ from embeddings.texts import TextIndex, compare
 from embeddings.words import WordModel, train_on_files
 from tests.browser.driving import App
 
-# The page's five reading options, left on automatic.
-READING = ("", "auto", "", "auto", "auto")
-
 # Each of these yields, for each feature: its name, the Python call, the command, and the page's events.
 
 
@@ -40,38 +37,38 @@ def words(scale, upload):
         "Train",
         lambda: train_on_files([corpus]).save("model"),
         "words train novels.txt -o model",
-        [("words-trained", "", [upload(corpus)], [], 0, 0, *READING)],
+        [("change", "corpus", {}, [upload(corpus)]), ("change", "words-train")],
     )
     model = load("model")
     yield (
         "Neighbours of a typo",
         lambda: model.nearest("cavallo"),
         "words nearest cavallo --model model",
-        [("words-result", "cavallo", "mine")],
+        [("ask", "words", {"words-word": "cavallo"})],
     )
     yield (
         "Analogy",
         lambda: model.analogy(["padre", "mujer"], ["hombre"]),
         "words analogy --plus padre mujer --minus hombre --model model",
-        [("words-analogy", "padre", "hombre", "mujer", "mine")],
+        [("ask", "analogy", {"analogy-start": "padre"})],
     )
     yield (
         "t-SNE map",
         lambda: maps.project(model.vectors_, "tsne"),
         "map model -o map.png",
-        [("words-sampled", "casa", "tsne", "mine")],
+        [("ask", "cloud", {"cloud-search": "casa", "cloud-method": "tsne"})],
     )
     yield (
         "Export",
         lambda: files.write_vectors(model.vectors_.labels, model.vectors_.matrix, "vectors.txt", "word2vec"),
         "export model --format word2vec -o vectors.txt",
-        [("words-exchanged", "mine", "word2vec")],
+        [("change", "exchange", {"exchange-format": "word2vec"}, None, 1)],
     )
     yield (
         "Import",
         lambda: WordModel.from_file("vectors.txt").save("imported"),
         "words import vectors.txt -o imported",
-        [("words-exchanged", upload(Path("vectors.txt")))],
+        [("change", "exchange", {}, upload(Path("vectors.txt")))],
     )
 
 
@@ -85,24 +82,29 @@ def texts(scale, upload):
         "Compare two",
         lambda: compare(a, b),
         f"texts compare {a} {b}",
-        [("complaints-result", a, b, "accurate")],
+        [("ask", "complaints", {"complaints-a": a, "complaints-b": b})],
     )
     file = upload(Path("complaints.csv"))
     yield (
         "Read and encode",
         lambda: TextIndex().fit(files.read_texts("complaints.csv", "texto")).save("index"),
         "texts encode complaints.csv --column texto -o index",
-        [("comments-read", file, *READING), ("comments-encoded", file, "texto", "accurate", *READING)],
+        [("change", "comments", {}, file), ("change", "encode", {"comments-read-column": "texto"})],
     )
     index = load("index")
-    yield "Search", lambda: index.search("farola"), "texts search index farola", [("comments-hits", "farola")]
-    yield "Group", index.group, "texts group index", [("comments-groups", 0)]
-    yield "Duplicates", index.duplicates, "texts duplicates index", [("comments-duplicates",)]
+    yield (
+        "Search",
+        lambda: index.search("farola"),
+        "texts search index farola",
+        [("ask", "search", {"search-query": "farola"})],
+    )
+    yield "Group", index.group, "texts group index", [("change", "groups")]
+    yield "Duplicates", index.duplicates, "texts duplicates index", [("change", "duplicates")]
     yield (
         "Suggest categories",
         lambda: index.suggest(table["categoria"].tolist()),
         "texts suggest complaints.csv --column texto --category categoria",
-        [("comments-suggested", "categoria")],
+        [("change", "suggestions", {"suggestions-category": "categoria"})],
     )
 
 
@@ -116,51 +118,56 @@ def photos(scale, upload):
         "Train",
         lambda: PhotoModel(load("general").vectors_).fit(*files.read_labelled_pictures("shop.zip")).save("shop"),
         "photos train shop.zip -o shop",
-        [("photo-trained", upload(Path("shop.zip")))],
+        [("change", "catalogue", {}, upload(Path("shop.zip"))), ("change", "photos-train")],
     )
     model = load("shop")
     yield (
         "Match a photo",
         lambda: model.match("photo.jpg"),
         "photos match photo.jpg --model shop",
-        [("photo-result", upload(Path("photo.jpg")), None, 0, "auto")],
+        [("change", "photo", {}, upload(Path("photo.jpg")))],
     )
-    yield "Find", lambda: model.find("milk"), "photos find milk --model shop", [("photo-found", "milk", "auto")]
+    yield "Find", lambda: model.find("milk"), "photos find milk --model shop", [("ask", "find", {"find-query": "milk"})]
 
 
 def tables(scale, upload):
     pd.read_csv(DATA / "tables" / "employee_salaries.csv")[: 900 * scale].to_csv("staff.csv", index=False)
     file, target = upload(Path("staff.csv")), "current_annual_salary"
-    yield "Read", lambda: files.read_table("staff.csv"), "tables inspect staff.csv", [("own-read", file, *READING)]
+    yield (
+        "Read",
+        lambda: files.read_table("staff.csv"),
+        "tables inspect staff.csv",
+        [("change", "table", {}, file), ("ask", "table-read")],
+    )
     yield (
         "Measure and train",
         lambda: train_table(files.read_table("staff.csv"), target).save("pay"),
         f"tables train staff.csv --target {target} -o pay",
-        [("own-trained", target, "")],
+        [("change", "table-train", {"roles-target": target})],
     )
     model = load("pay")
 
     def predict():
         opened = open_for(model, "staff.csv")
-        files.write_table(with_predictions(opened.cells, predict_rows(model, opened.table)), "out.csv")
+        files.write_table(with_predictions(opened.cells, predict_rows(model, opened.table)), "out.csv", like=opened)
 
     yield (
         "Predict a file",
         predict,
         "tables predict staff.csv --model pay -o out.csv",
-        [("own-predicted", file, *READING)],
+        [("change", "batch", {}, file), ("change", "batch-read")],
     )
     yield (
         "Clusters",
         lambda: maps.clustered(model.vectors_of("division")),
         "tables clusters division --model pay",
-        [("own-categories", None, "")],
+        [("ask", "table-clusters", {"table-categories-column": "division"})],
     )
     yield (
         "Compare six models",
         lambda: compare_models(files.read_table("staff.csv"), target),
         f"tables compare staff.csv --target {target}",
-        [("own-compared", target, "")],
+        [("change", "comparison")],
     )
 
 
@@ -171,9 +178,10 @@ def measure(features):
         # The first pass only warms Python and the page.
         for is_timed, scale in ((False, 1), (True, 1), (True, 10)):
             visitor = new_visitor()
+            visitor.ask("header")
             for name, call, command, events in features(scale, visitor.upload):
                 in_python = timed(call)[1]
-                answers = [timed(visitor.ask, *event) for event in events]
+                answers = [timed(getattr(visitor, verb), *rest) for verb, *rest in events]
                 assert all(is_fine for is_fine, _ in answers), name
                 if is_timed:
                     arguments = [sys.executable, "-m", "embeddings", *command.split(" ")]

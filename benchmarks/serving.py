@@ -47,22 +47,24 @@ def start():
 def load():
     seconds, errors = defaultdict(list), defaultdict(int)
 
-    def record(name, visitor, job):
-        fine, took = timed(visitor.ask, *job)
+    def record(name, verb, job):
+        fine, took = timed(verb, *job)
         seconds[name].append(took)
         errors[name] += not fine
 
     def browse(seed):
         visitor, random = new_visitor(), np.random.default_rng(seed)
+        time.sleep(seed / 2)
+        record("opening the page", visitor.ask, ("words",))
         while time.monotonic() < end:
             for name, job in four_jobs(random).items():
                 time.sleep(random.uniform(1, 3))  # reading the answer
-                record(name, visitor, job)
+                record(name, visitor.ask, job)
 
     def train():
         visitor = new_visitor()
         while time.monotonic() < end:
-            record("retraining Adult", visitor, ("income-retrained", 100, 43))
+            record("retraining Adult", visitor.change, ("retrain",))
 
     with tempfile.TemporaryDirectory() as scratch, App(Path(scratch)) as app, ThreadPoolExecutor(22) as pool:
         new_visitor, end = connect(app), time.monotonic() + 60

@@ -1,32 +1,48 @@
-"""Visitors without a browser: they send the page's own events over HTTP."""
+"""Visitors without a browser: they send the page's own two verbs over HTTP, as page.js does."""
 
 import json
+import time
 import uuid
 
 import httpx
 import numpy as np
 
+from embeddings.ui.server import build
+
 
 class Visitor:
-    def __init__(self, url, events, client):
-        self.url, self.events, self.client, self.session = url + "gradio_api", events, client, uuid.uuid4().hex
+    def __init__(self, url, wiring, events, client):
+        self.url, self.wiring, self.events, self.client = url + "gradio_api", wiring, events, client
+        self.key, self.screen, self.values = uuid.uuid4().hex, 0, [*wiring.defaults]
 
-    def ask(self, result, *values):
-        """Join the queue, then read the answer's stream. True if the answer is not an error."""
-        sent = {
-            "fn_index": self.events[result, len(values)],
-            "data": [None, "es", 0, *values],
-            "session_hash": self.session,
-        }
+    def _send(self, event, panel, edits, *files):
+        request = {"key": self.key, "number": time.time(), "screen": self.screen, "values": self.values}
+        request |= {"edits": list(edits.items()), "open": [panel], "address": self.url}
+        sent = {"fn_index": event, "data": [json.dumps(request), *files], "session_hash": self.key}
         self.client.post(f"{self.url}/queue/join", json=sent).raise_for_status()
-        with self.client.stream("GET", f"{self.url}/queue/data", params={"session_hash": self.session}) as stream:
-            for line in stream.iter_lines():
-                if '"process_completed"' in line:
-                    return json.loads(line.removeprefix("data:"))["success"] and "v-error" not in line
-        return False
+        with self.client.stream("GET", f"{self.url}/queue/data", params={"session_hash": self.key}) as stream:
+            done = next(line for line in stream.iter_lines() if '"process_completed"' in line)
+        return json.loads(done.removeprefix("data:"))["output"]["data"][0]
+
+    def ask(self, panel, edits=None):
+        """Give fields these values, by their ids, and draw a panel until nothing is under way. True if no error shows."""
+        shown = {}
+        while not shown or "v-progress" in str(shown):
+            time.sleep(0.2 if shown else 0)
+            patch = json.loads(self._send(self.events["ask"], panel, {} if shown else edits or {}))
+            self.screen, shown = patch["screen"], {"": ""} | shown | patch["updates"]
+            for place, update in patch["updates"].items():
+                if int(place) < len(self.values) and "value" in update:
+                    self.values[int(place)] = update["value"]
+        return "v-error" not in str(shown)
+
+    def change(self, panel, edits=None, file=None, number=0):
+        """Run one of a panel's jobs, and then draw it."""
+        self._send(self.events[panel][number], panel, edits or {}, file)
+        return self.ask(panel)
 
     def upload(self, path):
-        """The value of a file field that holds this file."""
+        """The value of an upload box that holds this file."""
         (stored,) = self.client.post(f"{self.url}/upload", files={"files": (path.name, path.read_bytes())}).json()
         return {"path": stored, "orig_name": path.name, "meta": {"_type": "gradio.FileData"}}
 
@@ -34,27 +50,23 @@ class Visitor:
 def four_jobs(random):
     """A question for each tab."""
     word = random.choice(["arroz", "lunes", "vodega", "perro", "factura", "Azucar", "amor", "camiones"])
-    order, age = f"pedí {random.integers(99)} sacos y llegaron", int(random.integers(18, 80))
-    person = [age, "13", "Sales", "Private", 40, "Divorced", "Unmarried", "Female", "White", "Peru", 0, 0]
+    order = f"pedí {random.integers(99)} sacos y llegaron"
     return {
-        "word": ("words-result", str(word), "default"),
-        "complaints": ("complaints-result", order, "no llegaron los sacos", "accurate"),
-        "6×6": ("photo-result", random.integers(2, size=36).tolist(), 0.15, "auto"),
-        "income": ("income-result", *person),
+        "word": ("words", {"words-word": str(word)}),
+        "complaints": ("complaints", {"complaints-a": order, "complaints-b": "no llegaron los sacos"}),
+        "6×6": ("photo", {"photo-grid": random.integers(2, size=36).tolist()}),
+        "income": ("income", {"income-age": int(random.integers(18, 80)), "income-occupation": "Sales"}),
     }
 
 
 def connect(app):
-    """A function that makes visitors. Events are found by an output's id and their number of inputs."""
-    client = httpx.Client(timeout=600)
-    config = client.get(app.url + "config").json()
-    ids = {component["id"]: component["props"].get("elem_id") for component in config["components"]}
-    events = {
-        (ids.get(output), len(each["inputs"]) - 3): each["id"]
-        for each in reversed(config["dependencies"])
-        for output in each["outputs"][1:]
-    }
+    """A function that makes visitors. The page is built here too, for the order of its fields and events."""
+    client, (blocks, wiring) = httpx.Client(timeout=600), build()
+    ask, *changes = (number for number, each in blocks.fns.items() if each.fn and each.api_visibility == "private")
+    events = {"ask": ask}
+    for change, number in zip(wiring.page.changes, changes, strict=True):
+        events.setdefault(change.panel.name, []).append(number)
     # A first visitor waits for the models to load, so that no timed one does.
-    first = Visitor(app.url, events, client)
+    first = Visitor(app.url, wiring, events, client)
     assert all(first.ask(*job) for job in four_jobs(np.random.default_rng(0)).values())
-    return lambda: Visitor(app.url, events, client)
+    return lambda: Visitor(app.url, wiring, events, client)

@@ -1,5 +1,6 @@
 """A part of the page that is drawn from one dataclass."""
 
+import logging
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Generic, TypeVar
@@ -69,3 +70,6 @@ class Panel(Generic[Of]):
             return status | {first: html.progress(visit.say("ui.working"))}
         except InputError as error:
             return status | {first: html.error(visit.say(error.message))}
+        except Exception:  # one panel's fault must not freeze the others
+            logging.getLogger(__name__).exception("A panel could not be drawn")
+            return status | {first: html.error(visit.say("ui.failed"))}

@@ -26,7 +26,7 @@ JOBS = {
 QUEUE_SIZE = 512
 
 
-def build() -> tuple[gr.Blocks, Visits]:
+def build() -> tuple[gr.Blocks, Wiring]:
     with gr.Blocks(
         title="Vecinas", fill_width=True, analytics_enabled=False, delete_cache=(600, VISIT_SECONDS)
     ) as blocks:
@@ -51,7 +51,7 @@ def build() -> tuple[gr.Blocks, Visits]:
                     part.build(page)
         wiring = Wiring(page, browser)
         api.build()
-    return blocks.queue(max_size=QUEUE_SIZE), wiring.visits
+    return blocks.queue(max_size=QUEUE_SIZE), wiring
 
 
 def warm_up() -> None:
@@ -77,7 +77,7 @@ def keep_sweeping(visits: Visits) -> None:
 
 
 def launch() -> None:
-    blocks, visits = build()
+    blocks, wiring = build()
     fonts: Properties = {"font": ["system-ui", "sans-serif"], "font_mono": ["ui-monospace", "monospace"]}
     blocks.launch(
         server_name="0.0.0.0" if sharing.on_space() else "127.0.0.1",
@@ -107,5 +107,5 @@ def launch() -> None:
         prevent_thread_lock=True,
     )
     threading.Thread(target=warm_up, daemon=True).start()
-    threading.Thread(target=keep_sweeping, args=(visits,), daemon=True).start()
+    threading.Thread(target=keep_sweeping, args=(wiring.visits,), daemon=True).start()
     blocks.block_thread()

@@ -57,7 +57,15 @@ class Derived(Generic[Result]):
 
     def of(self, *sources: object) -> Result | None:
         kept, future = self._kept
-        return future.result() if _same(kept, sources) and future.done() and not future.exception() else None
+        return (
+            future.result()
+            if _same(kept, sources) and future.done() and not future.cancelled() and not future.exception()
+            else None
+        )
+
+    def forget_failure(self) -> None:
+        if self._kept[1].done() and self.of(*self._kept[0]) is None:
+            self._kept = (object(),), Future()
 
     def get(self, work: Callable[..., Result], *sources: object, patience: float | None = PATIENCE) -> Result:
         """`work(*sources)`, done once. The latest question wins: an earlier one that has not started never does."""

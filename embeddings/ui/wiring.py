@@ -14,8 +14,10 @@ import gradio as gr
 from gradio.blocks import Block
 
 from embeddings.errors import InputError
-from embeddings.messages import Message
+from embeddings.files import limits
+from embeddings.messages import LANGUAGES, Message
 from embeddings.ui import links, sharing
+from embeddings.ui.fields import PASTED_TEXTS
 from embeddings.ui.jobs import Job
 from embeddings.ui.page import BUILT_IN, Change, Page, translated
 from embeddings.ui.panel import Properties
@@ -79,6 +81,8 @@ class Wiring:
     def _receive(self, text: str) -> tuple[Visit, Sent, Screen]:
         """An input counts only where it differs from the screen's, so a value that a job has set is not undone."""
         ready.wait()
+        if len(text) > 2 * PASTED_TEXTS * limits.current().text_chars:
+            raise gr.Error(" / ".join(map(Message("ui.too_much_typed").say, LANGUAGES)), print_exception=False)
         sent = Sent(**json.loads(text))
         if not re.fullmatch("[0-9a-f]{32}", sent.key):
             raise gr.Error("Reload the page.", print_exception=False)

@@ -40,6 +40,9 @@ class Complaints(State):
     may_download: bool = False  # the encoder is downloaded only for those who ask
     compared: "Derived[tuple[Comparison, np.ndarray]]" = field(default_factory=Derived)
 
+    def on_edit(self, name: str) -> None:
+        self.compared.forget_failure()  # such as a download's, which Compare tries again
+
 
 def _compare(a: str, b: str, encoder: str) -> "tuple[Comparison, np.ndarray]":
     from embeddings import texts

@@ -47,9 +47,7 @@ def _comments() -> list[list[str]]:
 def one_hot(visit: Visit, walk: Walk) -> str:
     three = _three(visit, walk)
     more = visit.say("walk_tab.more_columns", columns=len(_words(visit).vectors_) - len(three))
-    return html.table(
-        ["", *three, more], [(word, *(int(word == column) for column in three), "0…") for word in three]
-    )
+    return html.table(["", *three, more], [(word, *(int(word == column) for column in three), "0…") for word in three])
 
 
 def counts(visit: Visit, walk: Walk) -> str:

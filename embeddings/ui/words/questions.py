@@ -46,10 +46,14 @@ class Axis(State):
 class Cloud(State):
     search: str = "arroz lunes bodega"
     method: str = "pca"
+    is_typed: bool = False
     flat: Derived[maps.Map] = field(default_factory=Derived)
 
+    def on_edit(self, name: str) -> None:
+        self.is_typed |= name == "search"
+
     def on_model(self, slot: str, model: Model) -> None:
-        if isinstance(model, WordModel) and self.search == Cloud.search:
+        if isinstance(model, WordModel) and not self.is_typed:
             self.search = " ".join(common_words(model, 3))
 
 
