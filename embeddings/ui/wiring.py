@@ -46,6 +46,7 @@ class Wiring:
         self.fields = {each.id: each for panel in page.panels for each in panel.fields.values()}
         self.shown = [each for each in self.fields.values() if each.component]
         self.defaults = [each.of(each.kind()) for each in self.shown]
+        self.as_built = _marks(self._drawn(Visit(self.visits.kinds)))
         self._screens = count(int.from_bytes(os.urandom(4)))  # a restarted server must not know an open page's number
         request, patch = gr.Textbox(visible=False), gr.Textbox(visible=False)
         download, no_upload = gr.File(visible=False), gr.File(visible=False)
@@ -88,7 +89,7 @@ class Wiring:
             raise gr.Error("Reload the page.", print_exception=False)
         visit = self.visits[sent.key]
         with visit.lock:
-            screen = visit.screens.get(sent.screen) or Screen("" if sent.screen else BUILT_IN, [*self.defaults], {})
+            screen = visit.screens.get(sent.screen) or self._unknown_screen(sent)
             edits = [(self.fields[name], value) for name, value in sent.edits if name in self.fields]
             typed = [
                 (each, new) for each, old, new in zip(self.shown, screen.values, sent.values, strict=True) if old != new
@@ -104,11 +105,18 @@ class Wiring:
                     visit.jobs[str(panel)].is_cancelled = True
         return visit, sent, screen
 
+    def _unknown_screen(self, sent: Sent) -> Screen:
+        """A page that has just opened is as it was built. One that we have forgotten has to be sent everything."""
+        return Screen("", [*self.defaults], {}) if sent.screen else Screen(BUILT_IN, [*self.defaults], self.as_built)
+
     def _forget_endings(self, visit: Visit, kind: type | None = None) -> None:
         """How a job ended is said until its inputs change, or another job starts."""
         for panel in self.page.panels:
             if panel.name in visit.jobs and visit.jobs[panel.name].was_seen and kind in (None, panel.kind):
                 del visit.jobs[panel.name]
+
+    def _drawn(self, visit: Visit) -> dict[Block, Properties]:
+        return {part: each for panel in self.page.panels for part, each in panel.drawn(visit).items()}
 
     def ask(self, text: str, request: gr.Request) -> str:
         visit, sent, screen = self._receive(text)
@@ -120,8 +128,8 @@ class Wiring:
                 self.page, visit, sent.address, sent.open, request.headers.get("accept-language", "")
             )
         language = visit.language
-        drawn = {part: each for panel in self.page.panels for part, each in panel.drawn(visit).items()}
-        marks: dict[object, int] = {part: hash(json.dumps(each)) for part, each in drawn.items()}
+        drawn = self._drawn(visit)
+        marks = _marks(drawn)
         if language != screen.language:
             for part, texts in self.page.labels.items():
                 updates[part] = updates.get(part, {}) | translated(texts, language)
@@ -167,3 +175,7 @@ class Wiring:
 
         # Gradio fills in that parameter by its type, and has a token to give only where there is sign-in.
         return run if os.environ.get("OAUTH_CLIENT_ID") else lambda text, files: run(text, files, None)
+
+
+def _marks(drawn: dict[Block, Properties]) -> dict[object, int]:
+    return {part: hash(json.dumps(each)) for part, each in drawn.items()}

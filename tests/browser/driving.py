@@ -66,8 +66,8 @@ class Visitor:
     def wait_for_answers(self):
         """Until nothing has been on its way for a moment, since one answer may set off another question."""
         for _ in range(2):
-            self.page.wait_for_timeout(100)
-            self.page.wait_for_function("vecinas.isIdle")
+            self.page.wait_for_timeout(40)
+            self.page.wait_for_function("vecinas.isIdle", polling=40)
 
     def reload(self):
         self.page.reload()

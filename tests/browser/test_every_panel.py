@@ -37,7 +37,6 @@ def tour(visitor):
     """Stops at every screen, with all its sections open. The tabs are found by place, in either language."""
 
     def stop():
-        visitor.wait_for_answers()
         for section in (
             visitor.page.locator("[id$=-section] > button:not(.open)").locator("visible=true").element_handles()
         ):
@@ -57,6 +56,17 @@ def tour(visitor):
     yield from visit(visitor.page, 0)
 
 
+def only_in(language, other):
+    """The longer stretches of one language's texts."""
+    entries = [texts for path in (PACKAGE / "locales").glob("*.toml") for texts in catalogue(path.stem).values()]
+    return {
+        part
+        for each in entries
+        for part in re.split("{.*?}", each[language])
+        if len(part) > 12 and part not in each[other]
+    }
+
+
 def seen(visitor):
     return {name: text for screen in tour(visitor) for name, text in screen.items()}
 
@@ -65,7 +75,7 @@ def give(visitor, marker, folder, comments, sales, shop_photos):
     """Files, and models from them, in which every name has the marker."""
     texts = comments[:60].assign(comentario=comments["comentario"] + f" {marker}", tema=comments["tema"][:50] + marker)
     texts.to_csv(folder / f"{marker}.csv", index=False)
-    table = sales[:60].assign(ciudad=sales["ciudad"] + marker).rename(columns=lambda name: name + marker)
+    table = sales[:30].assign(ciudad=sales["ciudad"] + marker).rename(columns=lambda name: name + marker)
     table.to_csv(folder / f"{marker}-table.csv", index=False)
     with zipfile.ZipFile(folder / f"{marker}.zip", "w") as archive:
         for product in ("naranja", "leche entera"):
@@ -106,7 +116,7 @@ def test_no_result_outlives_its_file_its_model_or_its_language(app, open_page, c
             ana.sees("comparison", "XGBoost with native categories")
             ana.tab("A file")
             ana.upload("batch", tmp_path / "zumbayllu-table.csv")
-            ana.sees("batch-read", "60 rows predicted")
+            ana.sees("batch-read", "30 rows predicted")
     before = seen(ana)
     config = httpx.get(app.url + "config").json()
     panels = {
@@ -121,41 +131,26 @@ def test_no_result_outlives_its_file_its_model_or_its_language(app, open_page, c
     ana.upload("batch", tmp_path / "quena-table.csv")
     ana.sees("batch", "quena")
     ana.page.get_by_label("Español").click()
-    ana.wait_for_answers()
+    ana.sees("batch-read", "30 filas")
+    words = ana.page.locator("#batch .v-upload button > .wrap").evaluate(
+        "box => getComputedStyle(box, '::after').content"
+    )
+    assert words == '"Suelta aquí o toca para elegir"'
     ana.reload()
-    after = {}
+    ana.page.add_style_tag(content="* { transition: none !important; }")
+    after, english = {}, only_in("en", "es")
     for screen in tour(ana):
         after |= screen
+        on_show = ana.page.locator(".gradio-container").inner_text()
+        assert [part for part in english if part in on_show] == []
         assert ana.page.evaluate("document.documentElement.scrollWidth") <= 320, list(screen)
-        contrast, text = ana.page.evaluate(LOWEST_CONTRAST)
-        assert contrast >= 4.5, text
+        for _ in ("light", "dark"):
+            contrast, text = ana.page.evaluate(LOWEST_CONTRAST)
+            assert contrast >= 4.5, text
+            ana.page.evaluate("document.body.classList.toggle('dark')")
     assert set(after) == set(before) and "XGBoost" not in after["comparison"]
     assert [name for name, text in after.items() if "zumbayllu" in text] == []
     assert sum("quena" in text for text in after.values()) > 15
-
-
-def test_every_text_on_show_follows_the_language(app, open_page):
-    ana = open_page(app.url + "?tab=income&open=table", locale="es-PE", color_scheme="dark")
-    ana.click("Usar un ejemplo")
-    ana.sees("tables-mine", "Tu modelo predice")
-    ana.unfold("table-read")
-    ana.page.get_by_label("English").click()
-    entries = [texts for path in (PACKAGE / "locales").glob("*.toml") for texts in catalogue(path.stem).values()]
-    spanish = {
-        part
-        for texts in entries
-        for part in re.split("{.*?}", texts["es"])
-        if len(part) > 12 and part not in texts["en"]
-    }
-    for _ in tour(ana):
-        on_show = ana.page.locator(".gradio-container").inner_text()
-        assert [part for part in spanish if part in on_show] == []
-        contrast, text = ana.page.evaluate(LOWEST_CONTRAST)
-        assert contrast >= 4.5, text
-    words = ana.page.locator("#bring .v-upload button > .wrap").evaluate(
-        "box => getComputedStyle(box, '::after').content"
-    )
-    assert words == '"Drop here, or tap to choose"'
 
 
 def test_a_swipe_over_a_map_scrolls_the_page(app, open_page):

@@ -11,8 +11,7 @@ from embeddings import files, load
 def test_her_words_are_hers_alone_and_every_download_is_of_the_latest(app, open_page, comments, tmp_path):
     renamed = comments["comentario"].str.replace("mayorista", "zumbayllu")
     comments[:300].assign(comentario=renamed).to_csv(tmp_path / "c.csv", sep=";", index=False)
-    ana, other = open_page(app.url), open_page(app.url)
-    ana.tab("Use my text")
+    ana, other = open_page(app.url + "?tab=words&open=corpus"), open_page(app.url)
     ana.type("paste-text", "la bodega pidió arroz\nla tienda pidió aceite")
     ana.click("Train")
     ana.sees("words-train", "will replace")

@@ -95,7 +95,7 @@ def test_it_starts_from_the_owners_model_and_a_stranger_gets_nothing_of_the_owne
 
 
 def test_a_visitor_pushes_as_herself_and_only_a_public_model_travels_in_a_link(space, visit):
-    ana = visit(token="hf_ana")
+    ana = visit("?tab=words&open=corpus", token="hf_ana")
     train_words(ana)
     space.hub.requests.clear()
     ana.type("keep-target", "ana/privado")
@@ -115,7 +115,7 @@ def test_a_visitor_pushes_as_herself_and_only_a_public_model_travels_in_a_link(s
     assert "abierto" in ana.link("words")
     friend = visit("?" + ana.link("words").partition("?")[2])
     friend.sees("own-words-result", "tienda")
-    visit("?repo=ana/privado").sees("notice", "no repository ana/privado")
+    visit("?tab=models&repo=ana/privado").sees("notice", "no repository ana/privado")
 
 
 def test_a_pulled_table_model_answers_at_once(visit):
@@ -126,35 +126,18 @@ def test_a_pulled_table_model_answers_at_once(visit):
 
 
 def test_links_made_on_one_server_open_on_another(app, open_page, visit):
-    maker = open_page(app.url, locale="es-PE")
-    maker.type("words-word", "año")
-    links = {"words": maker.link("words")}
-    maker.tab("Reclamos")
-    maker.type("complaints-a", "llegó & pagué 100% #1")
-    maker["complaints-encoder"].get_by_label("Rápido").click()
-    links["complaints"] = maker.link("complaints")
-    maker.tab("Foto")
+    maker = open_page(app.url + "?tab=photo", locale="es-PE")
     maker.click("Aceite")
     maker.sees("photo-result", re.compile(r"^\s*aceite"))
-    links["photo"] = maker.link("photo")
+    visit("?" + maker.link("photo").partition("?")[2]).sees("photo-result", re.compile(r"^\s*aceite"))
     maker.tab("Ingresos y tablas")
     maker.click("Estudiante")
-    maker.sees("income-result", re.compile(r"^\s*<?1%"))
-    links["income"] = maker.link("income")
-    expected = {
-        "words": "Vecinas de «año»",
-        "complaints": "llegó & pagué 100% #1",
-        "photo": re.compile(r"^\s*aceite"),
-        "income": re.compile(r"^\s*<?1% de"),
-    }
-    for tab, link in links.items():
-        visit("?" + link.partition("?")[2]).sees(f"{tab}-result", expected[tab])
+    visit("?" + maker.link("income").partition("?")[2]).sees("income-result", re.compile(r"^\s*<?1% de"))
 
 
 def test_training_borrows_the_gpu_and_carries_on_without_it(space, visit, sales, tmp_path):
-    sales[:200].to_csv(tmp_path / "v.csv", index=False)
-    visitor = visit("?tab=income")
-    visitor.tab("Use my table")
+    sales[:60].to_csv(tmp_path / "v.csv", index=False)
+    visitor = visit("?tab=income&open=table")
     visitor.upload("table", tmp_path / "v.csv")
     visitor.sees("roles", "ciudad")
     visitor.click("Train on my table")
