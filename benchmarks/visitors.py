@@ -25,7 +25,7 @@ class Visitor:
         return json.loads(done.removeprefix("data:"))["output"]["data"][0]
 
     def ask(self, panel, edits=None):
-        """Give fields these values, by their ids, and draw a panel until nothing is under way. True if no error shows."""
+        """Set fields by their ids, and draw a panel until nothing is under way. True if no error shows."""
         shown = {}
         while not shown or "v-progress" in str(shown):
             time.sleep(0.2 if shown else 0)

@@ -136,7 +136,15 @@ def bars(rows: Iterable[tuple[str, float, str]], *, scale: float = 1.0, signed: 
 
 def table(header: Sequence[object], rows: Iterable[Sequence[object]]) -> Markup:
     def line(cells: Sequence[object], name: str) -> Markup:
-        return tag("tr", join(*(tag(name, _cell(cell), "long" * (len(str(cell)) > 40)) for cell in cells)))
+        return tag(
+            "tr",
+            join(
+                *(
+                    tag(name, _cell(cell), "long" * (len(str(cell)) > 40 and "<select" not in str(cell)))
+                    for cell in cells
+                )
+            ),
+        )
 
     return tag("div", tag("table", join(line(header, "th"), *(line(row, "td") for row in rows))), "v-table")
 

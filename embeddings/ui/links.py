@@ -73,7 +73,9 @@ def _link(page: Page, tab: str, visit: Visit, link: Link) -> Drawing:
         return {}
     own = [visit.models[slot] for slot in SLOTS_OF_TAB[tab] if slot in visit.models]
     repos = [held.public for held in own if held.public]
-    opened = ",".join(panel.name for panel in page.panels if panel.tab == tab and panel.name in visit.open)
+    opened = ",".join(
+        panel.name for panel in page.panels if panel.tab == tab and panel.name in visit.open and panel.kind is not Link
+    )
     query: dict[str, object] = {"tab": tab, "lang": visit.language, "repo": repos}
     for name, each in _linked(page, tab).items():
         value = each.of(visit[each.kind])

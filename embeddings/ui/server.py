@@ -85,6 +85,8 @@ def launch() -> None:
             button_primary_background_fill="*primary_700",
             button_primary_background_fill_hover="*primary_800",
             button_primary_background_fill_dark="*primary_700",
+            checkbox_border_color="*neutral_500",
+            checkbox_border_color_dark="*neutral_400",
             color_accent="*primary_700",
             body_text_color_subdued="*neutral_600",
             body_text_color_subdued_dark="*neutral_300",

@@ -46,7 +46,8 @@ class Wiring:
         self.fields = {each.id: each for panel in page.panels for each in panel.fields.values()}
         self.shown = [each for each in self.fields.values() if each.component]
         self.defaults = [each.of(each.kind()) for each in self.shown]
-        self.as_built = _marks(self._drawn(Visit(self.visits.kinds)))
+        hidden: dict[Block, Properties] = {panel.column: {"visible": False} for panel in page.panels if panel.when}
+        self.as_built = _marks(self._drawn(Visit(self.visits.kinds)) | hidden)
         self._screens = count(int.from_bytes(os.urandom(4)))  # a restarted server must not know an open page's number
         request, patch = gr.Textbox(visible=False), gr.Textbox(visible=False)
         download, no_upload = gr.File(visible=False), gr.File(visible=False)

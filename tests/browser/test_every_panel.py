@@ -15,18 +15,23 @@ TABS = {
     "Photo": "Use my photos",
     "Income and tables": "Use my table",
 }
-ON_SHOW = """() => Object.fromEntries([...document.querySelectorAll(".v-panel")].filter((panel) => panel.offsetParent).map(
-    (panel) => [panel.id, [panel.innerText, ...[...panel.querySelectorAll("input, textarea")].map((box) => box.value)].join(" ")]))"""
-# The lowest contrast of any text on show, against the backgrounds behind it.
-LOWEST_CONTRAST = """() => {
-    const rgba = (colour) => [...colour.match(/[\\d.]+/g).map(Number), 1].slice(0, 4);
+ON_SHOW = """() => {
+    const typed = (panel) => [...panel.querySelectorAll("input, textarea")].map((box) => box.value);
+    const panels = [...document.querySelectorAll(".v-panel")].filter((panel) => panel.offsetParent);
+    return Object.fromEntries(panels.map((panel) => [panel.id, [panel.innerText, ...typed(panel)].join(" ")]));
+}"""
+# The lowest contrast of any text on show, against the backgrounds behind it, as WCAG defines it.
+LOWEST_CONTRAST = r"""() => {
+    const style = getComputedStyle;
+    const rgba = (colour) => [...colour.match(/[\d.]+/g).map(Number), 1].slice(0, 4);
     const over = (top, under) => under.map((value, i) => top[3] * top[i] + (1 - top[3]) * value);
-    const behind = (node) => node ? over(rgba(getComputedStyle(node).backgroundColor), behind(node.parentElement)) : [255, 255, 255];
+    const behind = (node) => node ? over(rgba(style(node).backgroundColor), behind(node.parentElement)) : [0, 0, 0];
     const light = (rgb) => rgb.map((v) => (v /= 255) <= 0.04045 ? v / 12.92 : ((v + 0.055) / 1.055) ** 2.4)
         .reduce((sum, v, i) => sum + v * [0.2126, 0.7152, 0.0722][i], 0.05);
-    const found = [...document.querySelectorAll(".gradio-container *")].filter((node) => node.offsetParent && node.checkVisibility({visibilityProperty: true})
-        && parseFloat(getComputedStyle(node).fontSize) && [...node.childNodes].some((child) => child.nodeType === 3 && /\\w/.test(child.data))).map((node) => {
-        const pair = [light(over(rgba(getComputedStyle(node).color), behind(node))), light(behind(node))];
+    const hasText = (node) => [...node.childNodes].some((child) => child.nodeType === 3 && /\w/.test(child.data));
+    const isSeen = (node) => node.offsetParent && style(node).visibility !== "hidden" && style(node).fontSize !== "0px";
+    const found = [...document.querySelectorAll(".gradio-container *")].filter(hasText).filter(isSeen).map((node) => {
+        const pair = [light(over(rgba(style(node).color), behind(node))), light(behind(node))];
         return [Math.max(...pair) / Math.min(...pair), node.innerText];
     });
     return found.sort((a, b) => a[0] - b[0])[0];

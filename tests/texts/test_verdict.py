@@ -3,7 +3,7 @@ import pytest
 from embeddings import InputError, load
 from embeddings.texts import compare, compare_pairs
 from embeddings.texts.minilm import AccurateEncoder
-from embeddings.ui.complaints_tab import EXAMPLES
+from embeddings.ui.complaints.compare import EXAMPLES
 from embeddings.vectors import unit
 
 OPENING = "Buenas tardes les escribo de la tienda del mercado central por el pedido que hicimos el lunes pasado"
