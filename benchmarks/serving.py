@@ -84,7 +84,7 @@ def memory():
             visitor = new_visitor()
             assert all(visitor.ask(*job) for job in jobs)
 
-        for done in range(100, 501, 100):
+        for done in range(100, 801, 100):
             with ThreadPoolExecutor(4) as pool:
                 list(pool.map(visit, [list(four_jobs(random).values()) for _ in range(100)]))
             show(done, psutil.Process(app.process.pid).memory_info().rss // 10**6)
