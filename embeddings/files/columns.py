@@ -22,7 +22,9 @@ FIRST_LOOK = 50
 FEW_VALUES, MOST_BLANK_WORDS = 10, 3
 # A column may hold a few slips and still be of numbers or dates; a model then reports them by row.
 MOST_SLIPS = 0.05
-DATE_NAMES = {"fecha", "fec", "date", "dia", "day", "alta", "baja", "vencimiento", "emision", "nacimiento", "periodo"}
+DATE_WORDS = {"fecha", "fec", "date", "vencimiento", "nacimiento"}
+# These name a date only alone: "visitas_dia" is an amount.
+DATE_NAMES = {"dia", "day", "alta", "baja", "emision", "periodo"}
 OUTLINE_NAMES = CODE_NAMES | {"cuenta", "account", "partida", "version", "item"}
 NOTE_OF_WAY = {".": "decimal_point", ",": "decimal_comma", "dmy": "day_first", "mdy": "month_first"}
 
@@ -117,7 +119,7 @@ def guess_parser(cells: Cells) -> Parser:
 def holds_dates(name: str, numbers: np.ndarray) -> bool:
     """Whether numbers are all like 20240315, or are Excel's serials under a date's name."""
     words = name_words(name)
-    serials = bool(words & DATE_NAMES) and not words & {"monto", "venta", "ventas", "total", "sales", "por", "per"}
+    serials = bool(words & DATE_WORDS) or (len(words) == 1 and words <= DATE_NAMES)
     return not words & CODE_NAMES and not np.isnat(dates.from_numbers(numbers, serials=serials)).any()
 
 
@@ -126,7 +128,7 @@ def _unit(sample: pd.Series, cells: Cells) -> str:
     if sample.str.endswith("%").any():
         return "%"
     found = suffixes(sample)
-    unit = found[found != ""].mode().min() if (found != "").any() else ""
+    unit = found[found != ""].mode().min() if 2 * (found != "").sum() > sample.str.contains(r"\d").sum() else ""
     is_varied = cells.present.sum() > FEW_VALUES or cells.counts[cells.present].max() == 1
     return unit if unit and is_varied and (is_measure(unit) or sample.str.endswith(f" {unit}").mean() > 0.5) else ""
 

@@ -37,7 +37,8 @@ def read_delimited(text: str, name: str, separator: str | None, notes: list[Mess
         raise InputError("files.row_too_long", name=name) from error
     if text.lstrip('"').startswith("sep="):  # a hint that Excel does not show
         grid = grid[1:].set_axis(grid.index[1:] - 1)
-    return Sheet(grid, Dialect(is_file=True, separator=separator), [*notes, _separator_note(separator)])
+    dialect = Dialect(is_file=True, separator=separator, quotes_names=bool(re.match('".*\n"', text)))
+    return Sheet(grid, dialect, [*notes, _separator_note(separator)])
 
 
 def _separator_note(separator: str) -> Message:

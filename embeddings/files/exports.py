@@ -100,9 +100,9 @@ def _plain_values(like: Cut) -> list[list[object]]:
     found = []
     for name, typed in table.items():
         cells = like.cells[name]
-        is_plain = typed.dtype.kind == "M" or (
-            typed.dtype.kind in "if" and as_text(cells).str.fullmatch(r" *-?[\d.,]* *")
-        )
+        is_plain = typed.dtype.kind in "if" and as_text(cells).str.fullmatch(r" *-?[\d.,]* *")
+        if typed.dtype.kind == "M":  # the 65 of a birthday is not the year 2065
+            is_plain = (typed.dt.year < 2035) | as_text(cells).str.contains(r"\d{4}")
         found.append(typed.astype(object).where(typed.notna() & is_plain, cells.astype(object)).tolist())
     return found
 

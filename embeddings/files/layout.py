@@ -51,7 +51,7 @@ def cut_table(sheet: Sheet, name: str, header_row: int | None) -> Cut:
     notes = list(sheet.notes)
 
     header, named_in, body = _split_header(texts, rows, header_row, notes)
-    if named_in and sheet.dialect.separator and _has_row_names(texts, named_in, body):
+    if named_in and sheet.dialect.separator and _has_row_names(texts, named_in, body, sheet.dialect):
         header = ["", *header[:-1]]
         sheet.grid.loc[named_in] = header
     has_units = headers.starts_with_units(list(_stripped(texts, body[:LOOK]).values()))
@@ -145,12 +145,12 @@ def _split_header(
     return header, first, rows[rows > first]
 
 
-def _has_row_names(cells: pd.DataFrame, header_row: int, body: pd.Index) -> bool:
+def _has_row_names(cells: pd.DataFrame, header_row: int, body: pd.Index, dialect: Dialect) -> bool:
     """R leaves the first column out of the header, and fills it with the rows' names or numbers."""
     header, first, last = cells.loc[header_row], cells.loc[body, 0], cells.loc[body, cells.columns[-1]]
     is_short = header.isna().sum() == 1 and len(body) and last.notna().all() and (last != "").mean() > 0.5
     is_plain = is_short and not last.str.match(" [a-z]").any() and not name_words(header[0]) & (CODE_NAMES | {"n"})
-    return bool(is_plain and first.is_unique and (len(body) > 1 or first.iloc[0] == "1"))
+    return bool(is_plain and first.is_unique and (dialect.quotes_names or first.iloc[0] == "1"))
 
 
 def _footnotes(cells: pd.DataFrame, body: pd.Index, header: list[str]) -> pd.Index:

@@ -56,6 +56,9 @@ class Parser:
 
     def converted(self, numbers: np.ndarray, source: "Parser | None", name: object) -> np.ndarray:
         """Numbers that another parser has read, in this one's unit."""
+        if self.unit == "%" and self.span and not (source and source.unit):
+            is_large = np.abs(numbers[~np.isnan(numbers)]) >= _too_large_for_a_fraction(max(map(abs, self.span)))
+            return numbers / 100 if 2 * is_large.sum() > len(is_large) else numbers
         if source is None or source.kind != "number" or source == self:
             return numbers
         if source.guessed and self.way not in (None, source.way) and not self._in_scale(numbers):
@@ -80,11 +83,13 @@ class Parser:
         if chosen or len(proofs) == 1 or not found.unsure.any():
             return replace(self, way=way, guessed=False)
         is_guess = way is None
-        if isinstance(found, Numbers) and not proofs:
-            fitting = {mark for mark in found.WAYS if self._in_scale(found.values(mark)[found.unsure])}
+        if isinstance(found, Numbers) and not proofs and not of_file:
+            fitting = only({mark for mark in found.WAYS if self._in_scale(found.values(mark)[found.unsure])})
             # Where commas mark decimals, spreadsheets separate with semicolons.
+            usual = {",": ".", ";": ","}.get(dialect.separator or "")
             is_plain = not dialect.is_file and not found.digits[found.unsure].str.contains(",").any()
-            way = only(fitting) or way or ("." if dialect.separator == "," or is_plain else None)
+            if way is None or way != usual:  # if the separator agrees with training, a huge value is just that
+                way = fitting or way or ("." if usual == "." or is_plain else None)
         if way is None:
             where, value = cells.first(found.unsure)
             key = f"files.{self.kind}_{'in_form' if cells.column.index.name == FORM else 'ambiguous'}"
@@ -106,11 +111,12 @@ class Parser:
     def _numbers(self, cells: Cells) -> np.ndarray:
         typed = cells.numbers(self.unit, self.whole)
         values = typed.values(self.way)
-        if self.unit == "%":
-            # Typed without its sign, 5 is 5% and so is 0.05, as in a spreadsheet.
-            largest = np.nanmax(np.abs(self.span or values[typed.is_percent]), initial=0)
-            values[~typed.is_percent & (np.abs(values) >= (min(3 * largest, 1) if largest < 1 else 3 * largest))] /= 100
         values = np.where(np.isnan(cells.stored), values, cells.stored)
+        if self.unit == "%" and (bare := ~typed.is_percent & ~np.isnan(values)).any():
+            # Without its sign, 5 is 5% and so is 0.05, as when they are typed into a spreadsheet.
+            largest = np.nanmax(np.abs(self.span or values[typed.is_percent]), initial=0)
+            is_large = np.abs(values) >= _too_large_for_a_fraction(largest)
+            values[bare & ((is_large & np.isnan(cells.stored)) | (is_large[bare].mean() >= 0.5 and largest > 0))] /= 100
         return np.where(np.abs(values) > LARGEST_NUMBER, np.nan, values)
 
     def unread(self, cells: Cells, is_missing: np.ndarray) -> np.ndarray:
@@ -136,6 +142,10 @@ class Parser:
             return moment.strftime(DATE_FORMATS[self.way] + (" %H:%M" if number % 86400 else ""))
         digits = cell_text(float(f"{number * (100 if self.unit == '%' else 1):.12g}")).replace(".", self.way or ".")
         return digits + (self.unit if self.unit in ("", "%") else f" {self.unit}")
+
+
+def _too_large_for_a_fraction(largest_known: float) -> float:
+    return min(3 * largest_known, 1) if largest_known < 1 else 3 * largest_known
 
 
 def proven(found: Numbers | Dates) -> set[str]:

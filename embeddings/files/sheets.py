@@ -20,6 +20,7 @@ class Dialect:
 
     is_file: bool = False
     separator: str | None = None
+    quotes_names: bool = False  # whether its first two lines start with a quote
     sheet: str | None = None
     formats: dict[int, str | int] = field(default_factory=dict)  # a workbook's number formats, by column
     decimal: str | None = None

@@ -133,7 +133,9 @@ def test_merged_cells_and_two_rows_of_names(write, faults):
     assert len(files.read_table(write("a,b,c\nsin pesar,aprox 2,no\n" + "1,2,3\n" * 3))) == 4
 
 
-def test_row_names_from_r(faults):
+def test_row_names_from_r(write, faults):
+    assert list(files.read_table(write('"a","b"\n"Ana",30,1\n"Luis",41,2\n'))) == ["column_1", "a", "b"]
+    assert files.read_table(write("producto,precio\narroz,3,A\nsal,4,B\n"))["producto"][0] == "arroz"
     assert files.read_table(faults / "rindex.csv").loc[0].to_dict() == {"column_1": 1, "edad": 30, "ciudad": "Lima"}
 
 
@@ -156,6 +158,7 @@ def test_units_and_words_for_a_blank(write, faults):
     assert table["peso"].equals(table["peso2"]) and table["peso3"].fillna(table["peso"]).equals(table["peso"])
     assert table["peso3"].isna().sum() == 22 and any("sin pesar" in str(note) for note in opened.notes)
     assert files.read_table(write("peso;caja\n1,5\u00a0kg;A\n500 g;A\n2kg;A\n"))["peso"].tolist() == [1.5, 0.5, 2]
+    assert files.read_table(write("peso,caja\n500,A\n750,A\n1.5kg,A\n"))["peso"][2] == "1.5kg"
     assert files.read_table(write("aula,plazo\n1A,36 meses\n2B,60 meses\n3A,36 meses\n")).dtypes.tolist() == [
         "str",
         "str",

@@ -75,6 +75,10 @@ def test_a_percentage_means_the_same_everywhere(faults, tmp_path, written):
             [whole * n for n in (0.02, 0.05, 0.55)]
         )
         assert amounts(model, read(faults / "percent_predict.xlsx"))[0] == pytest.approx(whole * 0.05)
+    for column in (["1", "2", "5"], [1, 2, 5]):
+        assert amounts(model, pd.DataFrame({"descuento": column, "ciudad": "Lima"})) == [
+            whole * n / 100 for n in (1, 2, 5)
+        ]
     assert amounts(model, one_row(model, {"descuento": "5"})) == [whole * 0.05]
 
 
@@ -99,6 +103,13 @@ def test_a_value_far_outside_gets_a_note(faults):
 )
 def test_useful_columns_are_used(faults, name, roles):
     assert roles.items() <= {(found.name, found.role) for found in infer_roles(files.read_table(faults / name))}
+
+
+def test_amounts_are_not_dates_and_a_huge_value_is_not_shrunk(faults, tmp_path):
+    assert infer_roles(pd.DataFrame({"visitas_dia": [45000, 45500, 9000]}))[0].role == "number"
+    model = train_table(faults / "ventas.csv", "total", **QUICK)
+    (tmp_path / "a.csv").write_text("fecha;ciudad;tienda;peso\n18/06/2024;Lima;2;5.000\n")
+    assert "peso = 5000 (" in str(predict_rows(model, tmp_path / "a.csv")[0].note)
 
 
 def test_a_serial_is_the_same_day_as_its_date(faults):
