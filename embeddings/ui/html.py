@@ -156,7 +156,7 @@ def _cell(value: object) -> object:
 
 
 def number(value: float) -> str:
-    return f"{value:,.0f}".replace(",", "\u202f") if abs(value) >= 10_000 else f"{value:.4g}"
+    return f"{value:,.0f}".replace(",", "\u202f") if abs(value) >= 9999.5 else f"{value:.4g}"
 
 
 def chance(value: float, decimals: int = 1) -> str:

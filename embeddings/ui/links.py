@@ -123,6 +123,8 @@ def arrive(page: Page, visit: Visit, address: str, on_show: list[str], languages
     if not link.address or (address != link.address and query.keys() & {"tab", "repo", "lang"}):
         link.address, link.repos = address[: 2 * LONGEST_LINK], query.get("repo", [])[:2]
         visit[Settings].language = next((each for each in query.get("lang", []) if each in LANGUAGES), visit.language)
+        for each in _linked(page, query.get("tab", [""])[0]).values():  # a link leaves out what has its default
+            each.set(visit, each.of(each.kind()))
         _fill(page, visit, address)
         of_tab = [panel.name for panel in page.panels if panel.tab and [panel.tab] == query.get("tab")]
         named = [name for name in query.get("open", [""])[0].split(",") if name in of_tab]

@@ -9,6 +9,8 @@ const key = (() => {
 })();
 const all = (selector) => [...document.querySelectorAll(selector)];
 const onShow = () => all(".v-panel").filter((panel) => panel.offsetParent).map((panel) => panel.id);
+const idOf = (entry) => `${entry.dataset.entry} ${entry.name}`;
+let entries, unsent;
 let edits = [], gathered, asked, screen = 0, open = "", number = 0, changes = 0, copying = false, expecting = false;
 // One question is on its way at a time, and the next carries whatever is newest. So the latest question wins.
 let wanted = true, asking = false, askedAt = 0, drawnAt = 0, pause = 200;
@@ -28,6 +30,7 @@ window.vecinas = {
     const typed = all("[data-entry]").filter((entry) => entry.value !== entry.dataset.drawn);
     const sent = [...typed.map((entry) => [entry.dataset.entry, { [entry.name]: entry.value }]), ...edits];
     edits = [];
+    entries = new Map(all("[data-entry]").map((entry) => [idOf(entry), entry.value]));
     number = Math.max(number + 1, Date.now());
     return JSON.stringify({ key, number, screen, values: gathered, edits: sent, open: onShow(), address: location.href });
   },
@@ -35,6 +38,10 @@ window.vecinas = {
     const patch = text && JSON.parse(text);
     const updates = patch && patch.screen !== screen ? patch.updates : {}; // after a failure it is the old one
     screen = patch ? patch.screen : screen;
+    // A form is drawn whole, so what was typed in it meanwhile, and where, is put back afterwards.
+    const changed = (entry) => entries.has(idOf(entry)) && entry.value !== entries.get(idOf(entry));
+    unsent = { values: all("[data-entry]").filter(changed).map((entry) => [idOf(entry), entry.value]) };
+    unsent.focus = document.activeElement?.matches("[data-entry]") && idOf(document.activeElement);
     return Array.from({ length: parts }, (_, place) => {
       const update = { __type__: "update", ...updates[place] };
       // What the visitor has typed meanwhile stays.
@@ -44,6 +51,9 @@ window.vecinas = {
   },
   drawn() {
     asking = false;
+    const entry = (id) => all("[data-entry]").find((each) => idOf(each) === id);
+    for (const [id, value] of unsent.values) if (entry(id)) entry(id).value = value;
+    if (unsent.focus && document.activeElement === document.body) entry(unsent.focus)?.focus();
     // Screen readers pronounce the page by this attribute.
     document.documentElement.lang = document.querySelector("#header-language input:checked")?.value;
     if (!document.body.dataset.drawn && /[?&]repo=/.test(location.search)) trigger("apply");
@@ -95,7 +105,7 @@ document.addEventListener("click", (event) => {
   const control = event.target.closest("[data-sets]");
   if (control) vecinas.ask(...JSON.parse(control.dataset.sets));
 });
-document.addEventListener("change", (event) => event.target.matches("select[data-entry]") && vecinas.ask());
+document.addEventListener("change", (event) => event.target.matches("[data-entry]") && vecinas.ask());
 document.addEventListener("keydown", (event) => {
   if (event.key === "Enter" && event.target.matches("[data-entry]")) vecinas.ask();
 });

@@ -1,7 +1,7 @@
 """Uploading a file: its box, the options that settle how it is read, and a look at what was read."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Container, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -36,6 +36,15 @@ class WithFile(State):
     decimal: str = AUTO
     date_order: str = AUTO
     encoding: str = ""
+    chosen: dict[str, object] = field(default_factory=dict)  # by the visitor, for this file
+
+    def on_edit(self, name: str) -> None:
+        self.chosen = {} if name == "upload" else self.chosen | {name: getattr(self, name)}
+
+    def settle(self, name: str, columns: Container[str], otherwise: str) -> str:
+        """The column chosen for a field, while the file has it. A passing reading option does not undo the choice."""
+        setattr(self, name, wanted if (wanted := str(self.chosen.get(name))) in columns else otherwise)
+        return getattr(self, name)
 
     def replace_file(self, paths: Sequence[Path]) -> None:
         """What was chosen for one file says nothing about the next."""

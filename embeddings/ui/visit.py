@@ -23,7 +23,7 @@ Kind = TypeVar("Kind", bound=Model)
 Of = TypeVar("Of", bound=State)
 MINE, AUTO = "mine", "auto"
 VISIT_SECONDS = 2 * 3600
-# Past these, the visit that has been idle longest goes. One with no model or file of its own takes a few kilobytes.
+# Past these, the visit that has been idle longest goes. One with no model or file of its own takes about 140 kB.
 MOST_VISITS, MOST_WITH_DATA = 500, 100
 
 

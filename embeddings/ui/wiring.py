@@ -78,7 +78,7 @@ class Wiring:
             done = gathered.then(
                 self._runner(change), [request, box], [download, box], js=script, concurrency_limit=12, **PRIVATE
             )
-            done.then(None, download, js="(file) => vecinas.changed(file)", **PRIVATE)
+            done.then(None, download, download, js="(file) => (vecinas.changed(file), null)", **PRIVATE)
 
     def _receive(self, text: str) -> tuple[Visit, Sent, Screen]:
         """An input counts only where it differs from the screen's, so a value that a job has set is not undone."""
@@ -123,6 +123,7 @@ class Wiring:
         visit, sent, screen = self._receive(text)
         updates: dict[Block, Properties] = {}
         if sent.screen:
+            visit[links.Link].address = visit[links.Link].address or sent.address  # the visit may have been forgotten
             visit.open = [panel.name for panel in self.page.panels if panel.name in sent.open]
         else:
             updates = links.arrive(
@@ -152,7 +153,11 @@ class Wiring:
             visit, sent, _ = self._receive(text)
             panel, paths = change.panel, [files] if isinstance(files, str) else files or []
             with visit.lock:
-                asked = change.handler, paths, [each.of(visit[panel.kind]) for each in panel.fields.values()]
+                asked = (
+                    change.handler,
+                    paths,
+                    [each.of(visit[each.kind]) for each in self.fields.values() if each.kind is panel.kind],
+                )
                 job = Job(asked, [*map(Path, paths)], sharing.token_of(signed_in))
                 job.is_late = sent.number < visit.latest.get(panel.name, 0)
                 visit.latest[panel.name] = max(sent.number, visit.latest.get(panel.name, 0))

@@ -118,12 +118,16 @@ def test_her_table(app, open_page, sales, tmp_path):
         ana.choose("table-read-separator", separator)
         ana.sees("table-read", "1 column" if separator == "None" else "6 columns")
     expect(ana["roles"].get_by_label("canal")).to_have_value("ignored")
+    expect(ana.field("roles-split")).to_have_value("alta")
     ana.click("Train on my table")
     ana.sees("tables-mine", re.compile("predicts “compra”, from 400 rows.*accuracy.*Not used: cliente, canal"))
     form = ana["table-form"]
     expect(form.get_by_label("monto")).to_have_value(re.compile(r"^\d+,\d+$"))
-    form.get_by_label("ciudad").fill("Iquitos")
-    form.get_by_label("monto").fill("1.900,5")
+    with ana.first_request_delayed():
+        form.get_by_label("ciudad").fill("Iquitos")
+        form.get_by_label("ciudad").press("Enter")
+        ana.page.wait_for_timeout(200)
+        form.get_by_label("monto").fill("1.900,5")
     form.get_by_label("monto").press("Enter")
     ana.sees("prediction", re.compile(r"^\s*sí.*ciudad = Iquitos.*monto = 1900,5"))
     form.get_by_label("ciudad").fill("Puno")

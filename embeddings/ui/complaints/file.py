@@ -35,10 +35,6 @@ class Comments(uploads.WithFile):
     encoded: Derived[Encoded] = field(default_factory=Derived)
     last_index: Model | None = None
 
-    def on_edit(self, name: str) -> None:
-        if name == "upload":
-            self.column = ""
-
     def on_model(self, slot: str, model: Model) -> None:
         # An index from elsewhere has nothing to do with the file.
         if slot == TEXTS.name and model is not self.last_index:
@@ -59,7 +55,7 @@ def _read(upload: Upload, options: dict[str, Any]) -> "files.TextReading":
 
 def _opened(state: Comments, **waiting: None) -> "files.TextReading":
     opened = state.reading.get(_read, state.required(), state.options, **waiting)
-    state.column = state.column if state.column in opened.cells else opened.column
+    state.settle("column", opened.cells, opened.column)
     return opened
 
 

@@ -38,16 +38,17 @@ class Table(uploads.WithFile):
     compared: "Derived[tuple[ModelComparison, list[Message]]]" = field(default_factory=Derived)
 
     def on_edit(self, name: str) -> None:
+        super().on_edit(name)
         if name == "upload":
-            self.target, self.split, self.roles = "", RANDOM, {}
+            self.roles = {}
 
     def question(self, **waiting: None) -> tuple[Read, dict[str, Any]]:
         """The table, and the arguments of training or comparing. A choice is kept while its column is."""
         read = self.read.get(_read, self.required(), self.options, **waiting)
         roles = {name: role for name, role in self.roles.items() if name in read.roles and role in ROLES}
         dates = [name for name, found in read.roles.items() if roles.get(name, found.role) == "date"]
-        target = self.target if self.target in read.roles else list(read.roles)[-1]
-        return read, {"target": target, "roles": roles, "date": self.split if self.split in dates else None}
+        target, split = self.settle("target", read.roles, list(read.roles)[-1]), self.settle("split", dates, RANDOM)
+        return read, {"target": target, "roles": roles, "date": None if split == RANDOM else split}
 
 
 def _read(upload: Upload, options: dict[str, Any]) -> Read:
@@ -71,7 +72,6 @@ def draw_roles(visit: Visit, table: Table) -> Drawing:
             (name, html.choice("roles-roles", name, asked["roles"].get(name, found.role), names), visit.say(why))
         )
     dates = [(name, name) for name, found in read.roles.items() if asked["roles"].get(name, found.role) == "date"]
-    table.target, table.split = asked["target"], asked["date"] or RANDOM
     return {
         "result": html.table(
             [visit.say(key) for key in ("insights.column", "tables_tab.role", "tables_tab.why")], rows

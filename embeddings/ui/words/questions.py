@@ -50,7 +50,7 @@ class Cloud(State):
     flat: Derived[maps.Map] = field(default_factory=Derived)
 
     def on_edit(self, name: str) -> None:
-        self.is_typed |= name == "search"
+        self.is_typed = self.search != Cloud.search if name == "search" else self.is_typed
 
     def on_model(self, slot: str, model: Model) -> None:
         if isinstance(model, WordModel) and not self.is_typed:

@@ -32,8 +32,8 @@ class Corpus(uploads.WithFile):
     table: "Derived[files.TextReading | None]" = field(default_factory=Derived)
 
     def on_edit(self, name: str) -> None:
-        if name == "upload":
-            self.columns = []
+        super().on_edit(name)
+        self.columns = [] if name == "upload" else self.columns
 
 
 @dataclass
