@@ -63,6 +63,8 @@ def notices(page: Page, browser: gr.HTML) -> None:
 def _linked(page: Page, tab: str) -> dict[str, Field]:
     """The tab's fields by their names in a link: their own, unless an earlier field has it."""
     found: dict[str, Field] = {}
+    if not tab:  # the header's fields belong to no tab
+        return found
     for each in (each for panel in page.panels if panel.tab == tab for each in panel.fields.values() if each.is_linked):
         found[each.id if each.name in found else each.name] = each
     return found
