@@ -1,4 +1,4 @@
-"""Small pieces of HTML. `Markup.format` escapes whatever is not Markup, so users' text stays text."""
+"""The pieces of HTML that only the page has."""
 
 import base64
 import io
@@ -9,29 +9,13 @@ import numpy as np
 from markupsafe import Markup
 from PIL.Image import Image
 
+from embeddings.markup import hint, join, options, tag
 from embeddings.messages import Message
 from embeddings.ui.jobs import Job
 from embeddings.ui.visit import Visit
 from embeddings.vectors import unit
 
-EMPTY = Markup("")
 MOST_CELLS = 40
-
-
-def join(*parts: str | None) -> Markup:
-    return EMPTY.join(part for part in parts if part)
-
-
-def tag(name: str, content: object, style: str = "") -> Markup:
-    return Markup('<{0} class="{1}">{2}</{0}>').format(name, style, content)
-
-
-def heading(text: str) -> Markup:
-    return tag("h3", text, "v-heading")
-
-
-def hint(text: str) -> Markup:
-    return tag("p", text, "v-hint")
 
 
 def notes(visit: Visit, messages: Iterable[Message]) -> Markup:
@@ -68,28 +52,26 @@ def job(visit: Visit, job: Job, panel: str) -> Markup:
     return error(visit.say(job.error)) if job.error else notes(visit, job.notes)
 
 
-def sets(label: object, values: Mapping[str, object], style: str = "v-word") -> Markup:
-    """A button that gives fields these values, by their ids."""
-    return Markup('<button type="button" class="{}" data-sets="{}">{}</button>').format(
-        style, json.dumps(list(values.items())), label
+def sets(label: object, values: Mapping[str, object], style: str = "v-word", shows: str = "") -> Markup:
+    """A button that gives fields these values, by their ids, and scrolls to the panel that it `shows`."""
+    return Markup('<button type="button" class="{}" data-sets="{}" data-shows="{}">{}</button>').format(
+        style, json.dumps(list(values.items())), shows, label
     )
 
 
 def entry(field: str, name: str, value: str, suggestions: Sequence[str] = ()) -> Markup:
     """A box for one key of a field that is a dict."""
-    options = join(*(Markup('<option value="{}">').format(each) for each in suggestions))
+    offered = join(*(Markup('<option value="{}">').format(each) for each in suggestions))
     return Markup(
         '<label class="v-entry"><span>{1}</span><input data-entry="{0}" name="{1}" value="{2}" data-drawn="{2}" '
         'list="{0}-{1}" autocomplete="off"><datalist id="{0}-{1}">{3}</datalist></label>'
-    ).format(field, name, value, options)
+    ).format(field, name, value, offered)
 
 
-def choice(field: str, name: str, value: str, choices: Mapping[str, str]) -> Markup:
+def choice(field: str, name: str, value: str, choices: Mapping[str, str], label: str = "") -> Markup:
     """Like `entry`, from {value: label}."""
-    option = Markup('<option value="{}" {}>{}</option>')
-    options = join(*(option.format(key, "selected" * (key == value), label) for key, label in choices.items()))
-    return Markup('<select data-entry="{0}" name="{1}" aria-label="{1}" data-drawn="{2}">{3}</select>').format(
-        field, name, value, options
+    return Markup('<select data-entry="{0}" name="{1}" aria-label="{4}" data-drawn="{2}">{3}</select>').format(
+        field, name, value, options(choices, value), label or name
     )
 
 
@@ -114,56 +96,6 @@ def strips(
         tag("div", join(*lines), "v-bars v-strips"),
         hint(said + " " + visit.say("ui.cosine") * (cosines and not explained)),
     )
-
-
-def headline(text: str, detail: str = "", tone: str = "") -> Markup:
-    return tag("div", join(tag("strong", text), tag("span", detail)), f"v-headline {tone}")
-
-
-def bars(rows: Iterable[tuple[str, float, str]], *, scale: float = 1.0, signed: bool = False) -> Markup:
-    """A bar for each (label, value, text beside it). Signed bars grow from the middle."""
-    lines = []
-    for label, value, text in rows:
-        share = min(1.0, abs(value) / scale) if scale else 0.0
-        width = 50 * share if signed else 100 * share * (value > 0)
-        start = (50 - width * (value < 0)) if signed else 0
-        bar = Markup('<b class="{}" style="left:{:.1f}%;width:{:.1f}%"></b>').format(
-            "down" * bool(value < 0), start, width
-        )
-        lines.append(tag("div", join(tag("span", label), tag("i", bar), tag("em", text)), "v-bar"))
-    return tag("div", join(*lines), "v-bars")
-
-
-def table(header: Sequence[object], rows: Iterable[Sequence[object]]) -> Markup:
-    def line(cells: Sequence[object], name: str) -> Markup:
-        return tag(
-            "tr",
-            join(
-                *(
-                    tag(name, _cell(cell), "long" * (len(str(cell)) > 40 and "<select" not in str(cell)))
-                    for cell in cells
-                )
-            ),
-        )
-
-    return tag("div", tag("table", join(line(header, "th"), *(line(row, "td") for row in rows))), "v-table")
-
-
-def _cell(value: object) -> object:
-    if isinstance(value, float):
-        return "" if value != value else number(value)
-    return value if isinstance(value, Markup) or len(str(value)) <= 300 else str(value)[:300] + "…"
-
-
-def number(value: float) -> str:
-    return f"{value:,.0f}".replace(",", "\u202f") if abs(value) >= 9999.5 else f"{value:.4g}"
-
-
-def chance(value: float, decimals: int = 1) -> str:
-    """A probability is never shown as a certainty."""
-    step = 10.0 ** -(decimals + 2)
-    edge = ">" if value > 1 - step / 2 else "<" if value < step / 2 else ""
-    return f"{edge}{min(max(value, step), 1 - step):.{decimals}%}"
 
 
 def marked(text: str, spans: Sequence[tuple[int, int]]) -> Markup:

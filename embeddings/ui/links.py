@@ -23,7 +23,7 @@ from embeddings.ui.visit import MINE, Settings, Visit
 
 SLOTS_OF_TAB = {
     "words": ("words",),
-    "complaints": ("texts",),
+    "complaints": ("texts", "topics"),
     "photo": ("grids", "photos"),
     "income": ("tables", "income"),
 }

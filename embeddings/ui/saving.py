@@ -6,7 +6,7 @@ from pathlib import Path
 
 import gradio as gr
 
-from embeddings import files
+from embeddings import files, markup
 from embeddings.errors import InputError
 from embeddings.messages import Message
 from embeddings.ui import html
@@ -36,8 +36,8 @@ def model_panel(page: Page, slot: str) -> None:
 
     def draw(visit: Visit, _: State) -> Drawing:
         heading, *notes = held(visit, slot).notes
-        kept = html.hint(visit.say("ui.kept_for", hours=VISIT_SECONDS // 3600))
-        return {"result": html.join(html.heading(visit.say(heading)), html.notes(visit, notes), kept)}
+        kept = markup.hint(visit.say("ui.kept_for", hours=VISIT_SECONDS // 3600))
+        return {"result": markup.join(markup.heading(visit.say(heading)), html.notes(visit, notes), kept)}
 
     with page.panel(f"{slot}-mine", State, draw, when=lambda visit: slot in visit.models):
         page.result()

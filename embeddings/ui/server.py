@@ -7,6 +7,7 @@ from pathlib import Path
 
 import gradio as gr
 
+from embeddings import markup
 from embeddings.files import limits
 from embeddings.ui import api, complaints, links, models, photos, sharing, tables, walk, words
 from embeddings.ui.page import Page
@@ -93,7 +94,7 @@ def launch() -> None:
             input_placeholder_color="*neutral_500",
             input_placeholder_color_dark="*neutral_300",
         ),
-        css_paths=[HERE / "style.css"],
+        css_paths=[markup.STYLE, HERE / "style.css"],
         max_file_size=limits.current().upload_bytes,
         footer_links=["api"],
         # A share link would lend strangers this machine's Hub login.

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import gradio as gr
 
+from embeddings import markup
 from embeddings.errors import InputError
 from embeddings.messages import Message, listed
 from embeddings.ui import html
@@ -97,8 +98,8 @@ def file_panel(
 def listing(visit: Visit, upload: Upload | None, field: str) -> str:
     if not upload:
         return ""
-    names = html.tag("strong", listed([path.name for path in upload.paths], 5))
-    return html.tag("p", names + " " + html.sets(visit.say("ui.remove"), {field: None}, "v-chip"))
+    names = markup.tag("strong", listed([path.name for path in upload.paths], 5))
+    return markup.tag("p", names + " " + html.sets(visit.say("ui.remove"), {field: None}, "v-chip"))
 
 
 def reading_options(page: Page, name: str) -> None:
@@ -114,8 +115,8 @@ def preview(visit: Visit, opened: "Cut", notes: Sequence[Message]) -> str:
     from embeddings.files.cells import cell_text
 
     corner = opened.cells.iloc[:PREVIEW_ROWS, :PREVIEW_COLUMNS].map(cell_text)
-    return html.join(
-        html.heading(visit.say("ui.table_size", rows=len(opened.cells), columns=opened.cells.shape[1])),
-        html.hint(" ".join(map(visit.say, notes))),
-        html.tag("div", html.table(list(corner.columns), corner.to_numpy().tolist()), "v-preview"),
+    return markup.join(
+        markup.heading(visit.say("ui.table_size", rows=len(opened.cells), columns=opened.cells.shape[1])),
+        markup.hint(" ".join(map(visit.say, notes))),
+        markup.tag("div", markup.table(list(corner.columns), corner.to_numpy().tolist()), "v-preview"),
     )

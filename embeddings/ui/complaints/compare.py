@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 import gradio as gr
 import numpy as np
 
+from embeddings import markup
 from embeddings.errors import InputError
 from embeddings.language.folding import split_words
 from embeddings.messages import Message, listed
@@ -60,22 +61,22 @@ def draw(visit: Visit, state: Complaints) -> Drawing:
 
     a, b, encoder = state.a, state.b, state.encoder
     if encoder == "accurate" and not state.may_download and not MINILM.is_downloaded():
-        return {"result": html.hint(visit.say("complaints_tab.needs_download"))}
+        return {"result": markup.hint(visit.say("complaints_tab.needs_download"))}
     result, vectors = state.compared.get(
         _compare_once if (a, b) == (Complaints.a, Complaints.b) else _compare, a, b, encoder
     )
     sure = visit.say(
-        "complaints_tab.confidence", confidence=html.chance(result.confidence, 0), encoder=Message(ENCODERS[encoder])
+        "complaints_tab.confidence", confidence=markup.chance(result.confidence, 0), encoder=Message(ENCODERS[encoder])
     )
     title = visit.say(f"texts.{'maybe_' * result.is_unsure}{result.verdict}")
     quotes = (
         html.marked(text, spans)
-        + html.hint(visit.say("complaints_tab.tone_of", tone=Message(f"texts.{tone.tone}"), score=tone.tone_score))
+        + markup.hint(visit.say("complaints_tab.tone_of", tone=Message(f"texts.{tone.tone}"), score=tone.tone_score))
         for text, spans, tone in zip((a, b), result.deciding, result.tones, strict=True)
     )
     return {
-        "result": html.join(
-            html.headline(title, sure, "" if result.is_unsure else str(result.verdict)),
+        "result": markup.join(
+            markup.headline(title, sure, "" if result.is_unsure else str(result.verdict)),
             html.notes(visit, result.notes),
             *quotes,
             html.strips(
@@ -100,12 +101,12 @@ def _mean_of_words(visit: Visit, a: str, b: str, result: "Comparison") -> str:
     used, unused = (
         listed(list(dict.fromkeys(each)), 30) or "—" for each in ([found.label for found in known], unknown)
     )
-    return html.join(
-        html.heading(visit.say("complaints_tab.likeness")),
-        html.bars((visit.say(key), score, f"{score:.3f}") for key, score in scores.items()),
+    return markup.join(
+        markup.heading(visit.say("complaints_tab.likeness")),
+        markup.bars((visit.say(key), score, f"{score:.3f}") for key, score in scores.items()),
         html.notes(visit, notes),
-        html.hint(visit.say("complaints_tab.words_used", used=used, unknown=unused)),
-        html.hint(visit.say("complaints_tab.meaning")),
+        markup.hint(visit.say("complaints_tab.words_used", used=used, unknown=unused)),
+        markup.hint(visit.say("complaints_tab.meaning")),
     )
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import gradio as gr
 
+from embeddings import markup
 from embeddings.errors import InputError
 from embeddings.keeping.model import Model
 from embeddings.messages import Message, listed
@@ -15,7 +16,7 @@ from embeddings.ui.panel import Drawing
 from embeddings.ui.state import State
 from embeddings.ui.visit import Visit
 
-SLOTS = {slot: f"models_tab.{slot}" for slot in ("words", "texts", "grids", "photos", "tables", "income")}
+SLOTS = {slot: f"models_tab.{slot}" for slot in ("words", "texts", "topics", "grids", "photos", "tables", "income")}
 
 
 @dataclass
@@ -36,14 +37,14 @@ class Bring(State):
 
 def draw_contents(visit: Visit, keep: Keep) -> Drawing:
     if not (held := visit.models.get(keep.slot)):
-        return {"result": html.hint(visit.say("ui.no_own_model"))}
+        return {"result": markup.hint(visit.say("ui.no_own_model"))}
     contents = Message("hub.will_upload", contents=held.model.contents())
-    return {"result": html.heading(visit.say(held.notes[0])) + html.notes(visit, [contents])}
+    return {"result": markup.heading(visit.say(held.notes[0])) + html.notes(visit, [contents])}
 
 
 def draw_replaced(visit: Visit, _: Bring) -> Drawing:
     own = listed([visit.say(SLOTS[slot]) for slot in visit.models])
-    return {"result": own and html.hint(visit.say("models_tab.replaces", models=own))}
+    return {"result": own and markup.hint(visit.say("models_tab.replaces", models=own))}
 
 
 def push(visit: Visit, keep: Keep, job: Job) -> None:

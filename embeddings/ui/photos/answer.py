@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from embeddings import maps, plots
+from embeddings import maps, markup, plots
 from embeddings.messages import Message
 from embeddings.ui import html
 from embeddings.ui.panel import Drawing
@@ -45,7 +45,7 @@ def draw(visit: Visit, picture: np.ndarray | Path, answer: "Answer", name: str, 
         return product_name(visit, model, label)
 
     cosines, products, catalogue = model.method == "least_squares", model.vectors_, model.catalogue_
-    spell = "{:.3f}".format if cosines else html.chance
+    spell = "{:.3f}".format if cosines else markup.chance
     yours = visit.say("photo_tab.yours")
     known = [
         (catalogue.picture(each.row), named(products.labels[catalogue.products[each.row]]))
@@ -53,18 +53,18 @@ def draw(visit: Visit, picture: np.ndarray | Path, answer: "Answer", name: str, 
     ]
     ends = dict.fromkeys([answer.matches[0].row, int((products.units @ answer.vector).argmin())])
     by = Message(MODELS.get(name, "photo_tab.owners"))
-    result = html.join(
-        html.headline(named(answer.label), visit.say("photo_tab.margin", margin=spell(answer.margin)), "same")
+    result = markup.join(
+        markup.headline(named(answer.label), visit.say("photo_tab.margin", margin=spell(answer.margin)), "same")
         if answer.label
-        else html.headline(visit.say("photos.unknown"), visit.say("photo_tab.nothing_like"), "different"),
-        html.bars((named(match.label), match.score, spell(match.score)) for match in answer.matches),
+        else markup.headline(visit.say("photos.unknown"), visit.say("photo_tab.nothing_like"), "different"),
+        markup.bars((named(match.label), match.score, spell(match.score)) for match in answer.matches),
         html.pictures([(as_image(picture, 160), yours), *known]),
         html.strips(
             visit, [(yours, answer.vector), *((named(products.labels[row]), products.matrix[row]) for row in ends)]
         )
         if answer.label
         else None,
-        html.hint(visit.say("photo_tab.answered_cosines" if cosines else "photo_tab.answered", model=by)),
+        markup.hint(visit.say("photo_tab.answered_cosines" if cosines else "photo_tab.answered", model=by)),
     )
     space, kinds = model.neighbourhood(answer)
     labels = [yours, *map(named, space.labels[1:])]
@@ -82,5 +82,5 @@ def draw_found(visit: Visit, query: str, choice: str) -> Drawing:
     photos = [
         (model.catalogue_.picture(row), name) for match, name in named[:3] for row in model.photos_of(match.label)[:3]
     ]
-    bars = html.bars((name, match.score, f"{match.score:.2f}") for match, name in named)
-    return {"result": bars + (html.pictures(photos) if photos else html.hint(visit.say("photo_tab.no_photos")))}
+    bars = markup.bars((name, match.score, f"{match.score:.2f}") for match, name in named)
+    return {"result": bars + (html.pictures(photos) if photos else markup.hint(visit.say("photo_tab.no_photos")))}

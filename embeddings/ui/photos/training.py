@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import gradio as gr
 
-from embeddings import files
+from embeddings import files, markup
 from embeddings.errors import InputError
 from embeddings.files import limits
 from embeddings.messages import Message
@@ -74,12 +74,12 @@ def forget(visit: Visit, product: Product, job: Job) -> None:
 def draw_gathered(visit: Visit, catalogue: Catalogue) -> Drawing:
     gathered = _gathered(catalogue)
     counts = Counter(gathered.labels)
-    result = html.join(
-        html.heading(visit.say("photo_tab.waiting", photos=counts.total(), products=len(counts))),
+    result = markup.join(
+        markup.heading(visit.say("photo_tab.waiting", photos=counts.total(), products=len(counts))),
         html.notes(visit, gathered.notes),
-        html.table([visit.say("photo_tab.product"), visit.say("photo_tab.photos")], counts.most_common(15)),
+        markup.table([visit.say("photo_tab.product"), visit.say("photo_tab.photos")], counts.most_common(15)),
     )
-    return {"result": html.join(result if counts else None, saving.warning(visit, PHOTOS.name))}
+    return {"result": markup.join(result if counts else None, saving.warning(visit, PHOTOS.name))}
 
 
 def train(visit: Visit, catalogue: Catalogue, job: Job) -> None:

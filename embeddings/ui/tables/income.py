@@ -5,12 +5,12 @@ from typing import TYPE_CHECKING
 
 import gradio as gr
 
-from embeddings import plots, presets
+from embeddings import markup, plots, presets
 from embeddings.device import part_of
 from embeddings.keeping import storage
 from embeddings.messages import Message, catalogue
 from embeddings.paths import MODELS
-from embeddings.ui import html, saving
+from embeddings.ui import saving
 from embeddings.ui.jobs import Job
 from embeddings.ui.page import Page
 from embeddings.ui.panel import Drawing
@@ -73,19 +73,19 @@ def draw(visit: Visit, person: Person) -> Drawing:
     row, others = one_row(model, record), []
     for name, key in CLASSIC.items():
         classic = _classic(visit, name)
-        chance = html.tag("strong", html.chance(classic.predict_proba(row)[0, 1]))
+        chance = markup.tag("strong", markup.chance(classic.predict_proba(row)[0, 1]))
         others.append((visit.say(key), chance, f"{classic.study_['scores']['accuracy']:.2%}"))
     pushes = {readable(visit, name): push for name, push in explain(model, row).items() if record[name] is not None}
-    result = html.join(
-        html.headline(
-            visit.say("income_tab.headline", chance=html.chance(model.predict_proba(row)[0, 1], 0)),
+    result = markup.join(
+        markup.headline(
+            visit.say("income_tab.headline", chance=markup.chance(model.predict_proba(row)[0, 1], 0)),
             visit.say("income_tab.by_default", accuracy=model.study_["scores"]["accuracy"]),
             "same",
         ),
         insights.pushes(visit, pushes, in_points=True),
-        html.heading(visit.say("income_tab.classic")),
-        html.table([visit.say(key) for key in ("ui.model", "income_tab.probability", "income_tab.accuracy")], others),
-        html.hint(visit.say("income_tab.meaning")),
+        markup.heading(visit.say("income_tab.classic")),
+        markup.table([visit.say(key) for key in ("ui.model", "income_tab.probability", "income_tab.accuracy")], others),
+        markup.hint(visit.say("income_tab.meaning")),
     )
     return {"result": result}
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import gradio as gr
 import numpy as np
 
-from embeddings import maps, plots
+from embeddings import maps, markup, plots
 from embeddings.errors import InputError
 from embeddings.messages import listed
 from embeddings.ui import html, saving
@@ -67,7 +67,7 @@ class Subject:
         said = visit.say("insights.map_intro") + " " + visit.say("insights.star") * (own in flat.rows)
         return {
             "column": {"choices": [(self.readable(visit, name), name) for name in self.embedder(visit).vectors_]},
-            "result": html.join(html.strips(visit, self.near_and_far(visit, vectors, own or 0)), html.hint(said)),
+            "result": markup.join(html.strips(visit, self.near_and_far(visit, vectors, own or 0)), markup.hint(said)),
             "map": plots.points(flat.points, names, labels=labels, colours=clusters.tolist(), symbols=symbols),
         }
 
@@ -95,10 +95,10 @@ class Subject:
         clusters = [
             (number + 1, listed(np.array(names)[numbers == number].tolist())) for number in range(numbers.max() + 1)
         ]
-        result = html.join(
-            html.table([visit.say("insights.category"), visit.say("insights.neighbours")], near),
-            html.table([visit.say("insights.cluster"), visit.say("insights.categories")], clusters),
-            html.hint(visit.say("insights.map_shows", shown=len(flat.rows), total=flat.total)),
+        result = markup.join(
+            markup.table([visit.say("insights.category"), visit.say("insights.neighbours")], near),
+            markup.table([visit.say("insights.cluster"), visit.say("insights.categories")], clusters),
+            markup.hint(visit.say("insights.map_shows", shown=len(flat.rows), total=flat.total)),
         )
         return {"result": result}
 
@@ -116,14 +116,14 @@ class Subject:
             [self.readable(visit, value) if key == "group" else value for key, value in each.items()] for each in groups
         ]
         return {
-            "result": html.join(
+            "result": markup.join(
                 html.notes(visit, summary(model)[:1]),
-                html.heading(visit.say("insights.importance")),
-                html.bars(top[:MOST_LISTED], scale=top[0][1] if top else 1),
+                markup.heading(visit.say("insights.importance")),
+                markup.bars(top[:MOST_LISTED], scale=top[0][1] if top else 1),
             ),
             "plot": _calibration(visit, study["calibration"]),
             "group_column": {"choices": [(self.readable(visit, name), name) for name in study["groups"]]},
-            "groups": groups and html.table([visit.say(f"insights.{key}") for key in groups[0]], cells),
+            "groups": groups and markup.table([visit.say(f"insights.{key}") for key in groups[0]], cells),
         }
 
     def build(self, page: Page) -> None:
@@ -160,10 +160,11 @@ def pushes(visit: Visit, by_field: Mapping[str, float], *, in_points: bool) -> s
     if not top:
         return ""
     rows = [
-        (name, push, f"{100 * push:+.1f}" if in_points else "+" * (push > 0) + html.number(push)) for name, push in top
+        (name, push, f"{100 * push:+.1f}" if in_points else "+" * (push > 0) + markup.number(push))
+        for name, push in top
     ]
-    heading = html.heading(visit.say("insights.pushes_points" if in_points else "insights.pushes"))
-    return heading + html.bars(rows, scale=abs(top[0][1]), signed=True)
+    heading = markup.heading(visit.say("insights.pushes_points" if in_points else "insights.pushes"))
+    return heading + markup.bars(rows, scale=abs(top[0][1]), signed=True)
 
 
 def _calibration(visit: Visit, bins: list[dict[str, float]]) -> object:

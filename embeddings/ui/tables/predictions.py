@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import gradio as gr
 
-from embeddings import files
+from embeddings import files, markup
 from embeddings.keeping.model import Model
 from embeddings.ui import html, uploads
 from embeddings.ui.jobs import Job
@@ -69,7 +69,7 @@ def draw_form(visit: Visit, _: Form) -> Drawing:
         for column in model.columns_
         if column.name in wanted
     )
-    return {"result": html.tag("div", html.join(*entries), "v-entries")}
+    return {"result": markup.tag("div", markup.join(*entries), "v-entries")}
 
 
 def draw_prediction(visit: Visit, _: Form) -> Drawing:
@@ -82,12 +82,12 @@ def draw_prediction(visit: Visit, _: Form) -> Drawing:
     likeliest = sorted((chances or {}).items(), key=lambda item: -item[1])[:6]
     # With two classes the pushes are towards the second; the headline may be the first.
     sign = -1 if chances and len(chances) == 2 and likeliest[0][0] == next(iter(chances)) else 1
-    result = html.join(
-        html.headline(
-            str(answer.prediction) if chances else html.number(answer.prediction), model.target_name_, "same"
+    result = markup.join(
+        markup.headline(
+            str(answer.prediction) if chances else markup.number(answer.prediction), model.target_name_, "same"
         ),
         html.notes(visit, [answer.note] if answer.note else []),
-        html.bars((name, chance, html.chance(chance)) for name, chance in likeliest),
+        markup.bars((name, chance, markup.chance(chance)) for name, chance in likeliest),
         insights.pushes(visit, {name: sign * push for name, push in pushes.items()}, in_points=bool(chances)),
     )
     return {"result": result}
@@ -107,10 +107,10 @@ def draw_batch(visit: Visit, batch: Batch) -> Drawing:
     first = with_predictions(opened.cells[:5], predictions[:5], visit.language)
     corner = first.iloc[:, [0, *range(opened.cells.shape[1], first.shape[1])][:12]]
     noted = sum(row.note is not None for row in predictions)
-    result = html.join(
-        html.heading(visit.say("tables_tab.predicted", rows=len(predictions), unseen=noted)),
-        html.hint(" ".join(map(visit.say, opened.notes))),
-        html.table(list(corner.columns), corner.to_numpy().tolist()),
+    result = markup.join(
+        markup.heading(visit.say("tables_tab.predicted", rows=len(predictions), unseen=noted)),
+        markup.hint(" ".join(map(visit.say, opened.notes))),
+        markup.table(list(corner.columns), corner.to_numpy().tolist()),
     )
     return {"result": result}
 

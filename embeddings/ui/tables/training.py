@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import gradio as gr
 
-from embeddings import files
+from embeddings import files, markup
 from embeddings.messages import Message
 from embeddings.paths import EXAMPLES
 from embeddings.ui import html, saving, uploads
@@ -73,7 +73,7 @@ def draw_roles(visit: Visit, table: Table) -> Drawing:
         )
     dates = [(name, name) for name, found in read.roles.items() if asked["roles"].get(name, found.role) == "date"]
     return {
-        "result": html.table(
+        "result": markup.table(
             [visit.say(key) for key in ("insights.column", "tables_tab.role", "tables_tab.why")], rows
         ),
         "target": {"choices": list(read.roles)},
@@ -121,9 +121,9 @@ def draw_comparison(visit: Visit, table: Table) -> Drawing:
         )
         for row in result.scores.to_dict("records")
     ]
-    verdict = html.join(*(html.heading(visit.say(sentence)) for sentence in result.verdict))
+    verdict = markup.join(*(markup.heading(visit.say(sentence)) for sentence in result.verdict))
     return {
-        "result": verdict + html.table([*map(visit.say, header)], rows) + html.notes(visit, [*result.notes, *timing])
+        "result": verdict + markup.table([*map(visit.say, header)], rows) + html.notes(visit, [*result.notes, *timing])
     }
 
 

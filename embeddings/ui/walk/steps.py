@@ -7,7 +7,7 @@ from functools import cache
 import gradio as gr
 import numpy as np
 
-from embeddings import files
+from embeddings import files, markup
 from embeddings.errors import InputError
 from embeddings.language.folding import fold, split_words
 from embeddings.language.function_words import says_little
@@ -47,7 +47,9 @@ def _comments() -> list[list[str]]:
 def one_hot(visit: Visit, walk: Walk) -> str:
     three = _three(visit, walk)
     more = visit.say("walk_tab.more_columns", columns=len(_words(visit).vectors_) - len(three))
-    return html.table(["", *three, more], [(word, *(int(word == column) for column in three), "0…") for word in three])
+    return markup.table(
+        ["", *three, more], [(word, *(int(word == column) for column in three), "0…") for word in three]
+    )
 
 
 def counts(visit: Visit, walk: Walk) -> str:
@@ -60,7 +62,7 @@ def counts(visit: Visit, walk: Walk) -> str:
     shared = [word for word, _ in (first & second).most_common() + first.most_common() if not says_little(fold(word))]
     own = [word for word, _ in list(found.values())[-1].most_common() if not says_little(fold(word))]
     columns = list(dict.fromkeys([*list(dict.fromkeys(shared))[: COUNTED - 2], *own[:2]]))
-    return html.table(["", *columns], [(word, *(seen[column] for column in columns)) for word, seen in found.items()])
+    return markup.table(["", *columns], [(word, *(seen[column] for column in columns)) for word, seen in found.items()])
 
 
 def compression(visit: Visit, walk: Walk) -> str:
@@ -69,7 +71,7 @@ def compression(visit: Visit, walk: Walk) -> str:
 
 def neighbours(visit: Visit, walk: Walk) -> str:
     matches = _words(visit).nearest(walk.word, 6)
-    return html.bars((html.sets(m.label, {"walk-word-word": m.label}), m.score, f"{m.score:.2f}") for m in matches)
+    return markup.bars((html.sets(m.label, {"walk-word-word": m.label}), m.score, f"{m.score:.2f}") for m in matches)
 
 
 def mean(visit: Visit, walk: Walk) -> str:
@@ -116,10 +118,10 @@ def draw_lesson(visit: Visit, walk: Walk) -> Drawing:
         for move, to in moves.items()
         if 0 <= to < len(STEPS)
     )
-    heading = html.heading(f"{step + 1} / {len(STEPS)} · {visit.say(f'walk_tab.{name}')}")
+    heading = markup.heading(f"{step + 1} / {len(STEPS)} · {visit.say(f'walk_tab.{name}')}")
     return {
-        "result": html.join(heading, html.tag("p", visit.say(f"walk_tab.{name}_text"), "v-lesson")),
-        "moves": html.tag("p", html.join(*buttons)),
+        "result": markup.join(heading, markup.tag("p", visit.say(f"walk_tab.{name}_text"), "v-lesson")),
+        "moves": markup.tag("p", markup.join(*buttons)),
     }
 
 

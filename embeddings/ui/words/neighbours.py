@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import gradio as gr
 import numpy as np
 
-from embeddings import maps, plots, words
+from embeddings import maps, markup, plots, words
 from embeddings.keeping.model import Model
 from embeddings.language.function_words import says_little
 from embeddings.messages import listed
@@ -73,16 +73,16 @@ def draw(visit: Visit, word: str, choice: str, panel: str) -> Drawing:
     around = model.neighbourhood(word, ON_MAP)
     colours = [1] + [0] * len(matches) + [-1] * (len(answer.matches) - NEIGHBOURS)
     return {
-        "result": html.join(
+        "result": markup.join(
             html.notes(visit, answer.notes),
-            html.heading(visit.say("words_tab.neighbours_of", word=found.label)),
-            html.bars((html.sets(m.label, {f"{panel}-word": m.label}), m.score, f"{m.score:.2f}") for m in matches),
-            html.hint(visit.say("words_tab.meaning")),
-            html.tag("p", visit.say(answer.counterpart_note), "v-counterpart") if answer.counterpart_note else None,
-            html.tag("p", html.join(*readings)) if readings else None,
+            markup.heading(visit.say("words_tab.neighbours_of", word=found.label)),
+            markup.bars((html.sets(m.label, {f"{panel}-word": m.label}), m.score, f"{m.score:.2f}") for m in matches),
+            markup.hint(visit.say("words_tab.meaning")),
+            markup.tag("p", visit.say(answer.counterpart_note), "v-counterpart") if answer.counterpart_note else None,
+            markup.tag("p", markup.join(*readings)) if readings else None,
             html.strips(visit, near_and_far(model, word), explained=True),
         ),
-        "why": html.join(*map(html.hint, evidence[:EXPLAINED]), html.hint(visit.say(_how_made(model, choice)))),
+        "why": markup.join(*map(markup.hint, evidence[:EXPLAINED]), markup.hint(visit.say(_how_made(model, choice)))),
         "map": plots.points(
             maps.project(around).points, around.labels, labels=dict(enumerate(around.labels)), colours=colours
         ),

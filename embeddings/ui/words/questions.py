@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 import gradio as gr
 
-from embeddings import maps, plots, words
+from embeddings import maps, markup, plots, words
 from embeddings.errors import InputError
 from embeddings.keeping.model import Model
 from embeddings.language.folding import split_words
@@ -74,16 +74,16 @@ def likeness(visit: Visit, pair: Pair) -> Drawing:
     a, b = model.look_up(pair.first).label, model.look_up(pair.second).label
     scores = {"words_tab.embedding": model.similarity(pair.first, pair.second), "words_tab.one_hot": float(a == b)}
     shared = model.shared_contexts(pair.first, pair.second, 8)
-    evidence = html.hint(visit.say("words_tab.evidence", a=a, b=b, shared=listed(shared))) if shared else None
-    bars = html.bars((visit.say(key), score, f"{score:.3f}") for key, score in scores.items())
-    return {"result": html.join(notes, bars, evidence)}
+    evidence = markup.hint(visit.say("words_tab.evidence", a=a, b=b, shared=listed(shared))) if shared else None
+    bars = markup.bars((visit.say(key), score, f"{score:.3f}") for key, score in scores.items())
+    return {"result": markup.join(notes, bars, evidence)}
 
 
 def analogy(visit: Visit, terms: Analogy) -> Drawing:
     model, notes = _model(visit, terms.start, terms.minus, terms.plus)
     matches = model.analogy([terms.start, terms.plus], [terms.minus], 5)
     return {
-        "result": html.join(notes, html.bars((match.label, match.score, f"{match.score:.2f}") for match in matches))
+        "result": markup.join(notes, markup.bars((match.label, match.score, f"{match.score:.2f}") for match in matches))
     }
 
 
@@ -91,26 +91,26 @@ def axis(visit: Visit, line: Axis) -> Drawing:
     typed = _typed(line.placed) or [""]
     model, notes = _model(visit, line.left, line.right, *typed)
     placed = [(match.label, match.score, f"{match.score:+.2f}") for match in model.axis(line.left, line.right, typed)]
-    bars = html.bars(placed, signed=True, scale=max(abs(score) for _, score, _ in placed))
-    return {"result": html.join(notes, html.heading(f"← {line.left} · {line.right} →"), bars)}
+    bars = markup.bars(placed, signed=True, scale=max(abs(score) for _, score, _ in placed))
+    return {"result": markup.join(notes, markup.heading(f"← {line.left} · {line.right} →"), bars)}
 
 
 def behind(visit: Visit, state: Word) -> Drawing:
     model, notes = _model(visit, state.word)
     found, vectors = model.look_up(state.word), model.vectors_
     contexts = sorted(model.contexts(state.word), key=lambda context: -context.count)[:10]
-    counts = [(context.label, context.count, html.number(context.count)) for context in contexts]
+    counts = [(context.label, context.count, markup.number(context.count)) for context in contexts]
     storage = {"words_tab.one_hot": len(vectors) ** 2, "words_tab.embedding": vectors.matrix.size}
     only_counted = model.tokens_ and not model.started_from_
-    result = html.join(
+    result = markup.join(
         notes,
-        html.heading(visit.say("words_tab.counts", word=found.label)) if counts else None,
-        html.bars(counts, scale=contexts[0].count if contexts else 1),
-        html.heading(visit.say("words_tab.vector" if only_counted else "words_tab.joined", dims=vectors.dims)),
-        html.tag("code", ", ".join(f"{value:.3f}" for value in found.vector), "v-vector"),
-        html.heading(visit.say("words_tab.storage", words=len(vectors))),
-        html.bars(
-            ((visit.say(key), size, html.number(size)) for key, size in storage.items()), scale=max(storage.values())
+        markup.heading(visit.say("words_tab.counts", word=found.label)) if counts else None,
+        markup.bars(counts, scale=contexts[0].count if contexts else 1),
+        markup.heading(visit.say("words_tab.vector" if only_counted else "words_tab.joined", dims=vectors.dims)),
+        markup.tag("code", ", ".join(f"{value:.3f}" for value in found.vector), "v-vector"),
+        markup.heading(visit.say("words_tab.storage", words=len(vectors))),
+        markup.bars(
+            ((visit.say(key), size, markup.number(size)) for key, size in storage.items()), scale=max(storage.values())
         ),
     )
     return {"result": result}
@@ -133,7 +133,7 @@ def whole_map(visit: Visit, cloud: Cloud) -> Drawing:
     labels = dict(enumerate(flat.labels[: len(colours) + 15]))
     return {
         "result": html.notes(visit, notes)
-        + html.hint(visit.say("words_tab.map_shows", shown=len(flat.rows), total=flat.total)),
+        + markup.hint(visit.say("words_tab.map_shows", shown=len(flat.rows), total=flat.total)),
         "map": plots.points(
             flat.points, flat.labels, labels=labels, colours=[colours.get(row, -1) for row in flat.rows]
         ),
