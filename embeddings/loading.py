@@ -6,12 +6,19 @@ from pathlib import Path
 from embeddings.keeping import bundle
 from embeddings.keeping.model import Model
 
-CLASSES = {"words": "WordModel", "texts": "TextIndex", "photos": "PhotoModel", "tables": "TableModel"}
+CLASSES = {
+    "words": "words.WordModel",
+    "texts": "texts.TextIndex",
+    "topics": "texts.Topics",
+    "photos": "photos.PhotoModel",
+    "tables": "tables.TableModel",
+}
 
 
 def class_of(kind: str) -> type[Model]:
     """Each kind imports only its own libraries: a word look-up never waits for XGBoost."""
-    return getattr(import_module(f"embeddings.{kind}"), CLASSES[kind])
+    domain, name = CLASSES[kind].split(".")
+    return getattr(import_module(f"embeddings.{domain}"), name)
 
 
 def load(model: str | Path, kind: str | None = None) -> Model:

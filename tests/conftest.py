@@ -77,7 +77,7 @@ def models(comments, sales, general, shop_photos):
     """A small trained model of each kind, and a question whose answer shows that it is the same model."""
     from embeddings.photos import PhotoModel
     from embeddings.tables import train_table
-    from embeddings.texts import TextIndex
+    from embeddings.texts import TextIndex, make_report
     from embeddings.words import WordModel
 
     texts = comments["comentario"][:300].tolist()
@@ -85,6 +85,10 @@ def models(comments, sales, general, shop_photos):
     return {
         "words": (WordModel().fit(texts), lambda model: (model.nearest("pedido"), model.contexts("pedido"))),
         "texts": (TextIndex(encoder="fast").fit(texts), lambda model: model.search("pedido con retraso")),
+        "topics": (
+            make_report(texts, ["Entrega", "Precios"], encoder="fast").model,
+            lambda model: make_report(texts[:40], model=model).row_topics,
+        ),
         "photos": (
             PhotoModel(general.vectors_).fit(*files.read_labelled_pictures(shop_photos)),
             lambda model: (model.match(photo).as_dict(), [match.label for match in model.find("fruta")]),
@@ -93,7 +97,7 @@ def models(comments, sales, general, shop_photos):
     }
 
 
-@pytest.fixture(params=["words", "texts", "photos", "tables"])
+@pytest.fixture(params=["words", "texts", "topics", "photos", "tables"])
 def each_model(request, models):
     return models[request.param]
 

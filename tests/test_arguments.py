@@ -21,7 +21,7 @@ def test_one_word_is_a_list_of_one(general):
 
 def test_a_path_is_read_and_a_missing_one_is_named(faults, comments):
     index = TextIndex(encoder="fast").fit(str(EXAMPLES / "comentarios.csv"))
-    assert list(index.vectors_.labels) == comments["comentario"].tolist() and index.sheet_rows_[0] == 2
+    assert list(index.vectors_.labels) == comments["comentario"].tolist() and index.source_.sheet_rows[0] == 2
     settings = {"start_from": None, "min_count": 1}
     assert "pedido" in WordModel(**settings).fit(faults / "whatsapp.txt").vectors_
     assert "pedido" in train_on_files(str(faults / "suggest_tail.csv"), "comentario", **settings).vectors_
@@ -37,7 +37,7 @@ def test_dataframes_and_their_blanks(comments):
     assert index.vectors_.labels[0] == "" and all(index.suggest(table["tema"]).categories[150:])
     assert "na" not in WordModel(start_from=None, min_count=1).fit(table["comentario"]).vectors_
     for call in (index.fit, index.suggest, tone, WordModel().fit):
-        with pytest.raises(InputError, match="comentario, tema"):
+        with pytest.raises(InputError, match="comentario, fecha"):
             call(table)
     pairs = pd.DataFrame({"b": ["no llegó", pd.NA], "a": ["llegó", "roto"], "n": 1})
     assert [result.verdict for result in compare_pairs(pairs, encoder="fast")] == ["opposite", None]

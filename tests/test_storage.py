@@ -136,7 +136,7 @@ def test_a_model_never_replaces_one_of_another_kind(tmp_path):
         assert load(tmp_path / name).kind == "words"
 
 
-def test_the_four_kinds_have_one_shape(each_model, tmp_path):
+def test_all_kinds_have_one_shape(each_model, tmp_path):
     model = each_model[0]
     kind, path = type(model), model.save(tmp_path / "model")
     loaded = kind.load(path)
@@ -144,9 +144,10 @@ def test_the_four_kinds_have_one_shape(each_model, tmp_path):
     assert loaded.card() == (path / storage.CARD).read_text("utf-8") and loaded.contents() == model.contents()
     with pytest.raises(InputError, match=f"needs a model of {kind.kind}"):
         kind.load(MODELS / ("photos" if kind.kind == "words" else "words") / "classic")
-    unfitted = kind(model.words) if kind.kind == "photos" else kind()
-    with pytest.raises(InputError, match="Call fit first"):
-        unfitted.save(tmp_path / "nothing")
+    if kind.kind != "topics":  # which only a report makes
+        unfitted = kind(model.words) if kind.kind == "photos" else kind()
+        with pytest.raises(InputError, match="Call fit first"):
+            unfitted.save(tmp_path / "nothing")
 
 
 def test_companions_come_back_with_their_model(tmp_path):

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from embeddings.texts import TextIndex
     from embeddings.texts.verdict import Comparison
 
-app = console.group("Comments: compare two, or search and group a file.")
+app = console.group("Comments: compare two, or search a file and report on it.")
 Source = Annotated[Path, typer.Argument(help="A file of comments, or an index saved by 'texts encode'.")]
 ColumnOption = Annotated[str | None, typer.Option(help="The column that holds the comments.")]
 Encoder = Annotated[str, typer.Option(help="accurate (downloaded once) or fast (bundled).")]
@@ -105,12 +105,16 @@ def tone(
         console.write_rows(files.with_columns(opened.cells, tones.tone_columns(found)), opened, output)
 
 
+def _is_index(source: Path) -> bool:
+    return source.is_dir() or storage.is_model(source)
+
+
 def _open(
     source: Path, column: str | None, encoder: str, reading: dict[str, Any], device: str = "auto"
 ) -> "tuple[TextIndex, files.TextReading | None]":
     from embeddings.texts import TextIndex
 
-    if source.is_dir() or storage.is_model(source):
+    if _is_index(source):
         index, opened = TextIndex.load(source), None
     else:
         opened = files.open_texts(source, column=column, **reading)
@@ -179,6 +183,53 @@ def group(
         f"{len(group.rows):6}  {group.name}\n        {' '.join(group.examples[0].split())[:100]}" for group in found
     )
     console.answer(as_json, {"groups": [vars(group) for group in found], "encoder": index.encoder_name}, lines)
+
+
+@app.command()
+@console.reads_table
+def report(
+    file: Source,
+    reading: dict[str, Any],
+    column: ColumnOption = None,
+    topic: Annotated[
+        list[str] | None, typer.Option(help="'Name', or 'Name = description | example'. Repeat it.")
+    ] = None,
+    category: Annotated[str | None, typer.Option(help="A column in which some rows have their topic.")] = None,
+    groups: Annotated[int | None, typer.Option(help="How many topics to find.")] = None,
+    model: Annotated[str | None, typer.Option(help="Topics saved earlier with --save.")] = None,
+    date: Annotated[str | None, typer.Option(help="The column of dates, if it is not the one found.")] = None,
+    by: Annotated[list[str] | None, typer.Option(help="A column to cross with the topics. Repeat it.")] = None,
+    save: Annotated[Path | None, typer.Option(help="Save the topics as a model.")] = None,
+    encoder: Encoder = "accurate",
+    device: Device = "auto",
+    output: Annotated[Path | None, typer.Option("-o", "--output", help="An .html, .xlsx or .csv file.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """What people write about, what is growing, and where. Without --topic or --model, the topics are found."""
+    from embeddings.texts.reports import make_report
+    from embeddings.texts.reports.report import check_suffix
+
+    console.check_output(output, file, model)
+    if output:
+        check_suffix(output)
+    if save:
+        storage.check_replaceable(save, "topics")
+    opened = None if _is_index(file) else files.open_texts(file, column=column, **reading)
+    console.note(*(opened.notes if opened else ()))
+    options: dict[str, Any] = {"category": category, "groups": groups, "model": model, "date": date, "by": by or None}
+    made = make_report(
+        opened or file, topic or (), encoder=encoder, device=device, report=console.progress(), **options
+    )
+    console.note(made.index.made_by, *made.notes)
+    if save:
+        console.note(Message("core.saved", path=made.model.save(save)))
+    if output:
+        console.note(*made.write(output, console.language()), Message("core.saved", path=output))
+    rising = console.say(Message("report.rising"))
+    lines = (f"{each.count:7} {each.share:4.0%}  {each.name}{f'  ({rising})' * each.rising}" for each in made.topics)
+    console.answer(
+        as_json, as_json and made.as_dict(console.language()), [*made.sentences(console.language()), "", *lines]
+    )
 
 
 @app.command()

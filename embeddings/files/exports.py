@@ -2,11 +2,12 @@
 
 import datetime
 import os
-from collections.abc import Mapping, Sequence
+import re
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
-from typing import TextIO
+from typing import Any, TextIO
 
 import pandas as pd
 
@@ -30,17 +31,38 @@ XLSX_ROWS, XLSX_COLUMNS, XLSX_CELL_CHARS = 1_048_576, 16_384, 32_767
 TIME_FORMATS = {datetime.time: "hh:mm:ss", datetime.timedelta: "[h]:mm:ss", datetime.date: "yyyy-mm-dd"}
 
 
+class Bold(str):
+    """For a summary sheet's cell, like the next two."""
+
+
+class Share(float):
+    pass
+
+
+class Marked(int):
+    pass
+
+
+STYLES = {Bold: {"bold": True}, Share: {"num_format": "0.0%"}, Marked: {"bold": True, "bg_color": "#FDE0CC"}}
+
+
 def with_columns(cells: pd.DataFrame, added: Mapping[str, Sequence[object]]) -> pd.DataFrame:
     """The user's columns untouched, then the new ones, renamed if the user has one of that name."""
     names = distinct([*cells.columns, *added])[cells.shape[1] :]
     return cells.assign(**dict(zip(names, added.values(), strict=True)))
 
 
-def write_table(frame: pd.DataFrame, path_or_stream: AnyPath | TextIO, *, like: Cut | None = None) -> list[Message]:
+def write_table(
+    frame: pd.DataFrame,
+    path_or_stream: AnyPath | TextIO,
+    *,
+    like: Cut | None = None,
+    sheets_before: Mapping[str, Sequence[Sequence[object]]] | None = None,
+) -> list[Message]:
     """An .xlsx or .tsv if the path ends so, and otherwise a CSV. The index is not written. Returns notes.
 
     `like` is the opened file whose cells `frame` starts with. The result is then that whole file, as it was written,
-    with the frame's other columns beside its data rows.
+    with the frame's other columns beside its data rows. A workbook may start with other sheets, each a list of rows.
     """
     target = Path(path_or_stream) if isinstance(path_or_stream, str | os.PathLike) else Path()
     suffix = target.suffix.lower()
@@ -56,7 +78,7 @@ def write_table(frame: pd.DataFrame, path_or_stream: AnyPath | TextIO, *, like: 
         return _write_csv(columns, path_or_stream, dialect)
     with written_aside(target) as draft:
         if suffix == ".xlsx":
-            _write_xlsx(columns, draft, dialect, (like and like.header_row) or 1)
+            _write_xlsx(columns, draft, dialect, (like and like.header_row) or 1, sheets_before or {})
             return []
         # Without the byte-order mark, Excel garbles accents.
         with draft.open("w", encoding="utf-8-sig", newline="") as stream:
@@ -134,35 +156,57 @@ def _write_csv(columns: list[pd.Series], stream: TextIO, dialect: Dialect) -> li
     return [Message("files.note_guarded", count=guarded)] if guarded else []
 
 
-def _write_xlsx(columns: list[pd.Series], file: Path, dialect: Dialect, header_row: int) -> None:
+def _write_xlsx(
+    columns: list[pd.Series],
+    file: Path,
+    dialect: Dialect,
+    header_row: int,
+    before: Mapping[str, Sequence[Sequence[object]]],
+) -> None:
     from xlsxwriter import Workbook
 
     if len(columns) > XLSX_COLUMNS or any(len(column) > XLSX_ROWS for column in columns):
         raise InputError("files.too_big_for_xlsx")
     options = {"constant_memory": True, "nan_inf_to_errors": True, "remove_timezone": True}
     with file.open("wb") as stream, Workbook(stream, options) as book:
-        sheet = book.add_worksheet(dialect.sheet if dialect.sheet and len(dialect.sheet) < 32 else None)
+        formats = dialect.formats | TIME_FORMATS | {datetime.datetime: "yyyy-mm-dd hh:mm:ss"}
+        styles: dict[object, Any] = {key: book.add_format({"num_format": code}) for key, code in formats.items()}
+        styles |= {kind: book.add_format(style) for kind, style in STYLES.items()}
+        for name, rows in before.items():
+            sheet = _add_sheet(book, name)
+            sheet.set_column(0, 0, 40)
+            sheet.set_column(1, max(map(len, rows)), 13)
+            _fill(sheet, rows, styles, len(rows))
+        sheet = _add_sheet(book, dialect.sheet or "Sheet1")
         sheet.freeze_panes(header_row, 0)
-        styles = {key: book.add_format({"num_format": code}) for key, code in (dialect.formats | TIME_FORMATS).items()}
-        styles[datetime.datetime] = book.add_format({"num_format": "yyyy-mm-dd hh:mm:ss"})
-        for row, cells in enumerate(
-            zip(*(column.astype(object).where(column.notna(), "") for column in columns), strict=True)
-        ):
-            for column, value in enumerate(cells):
-                own = styles.get(column) if row >= header_row else None
-                if isinstance(value, datetime.date | datetime.time | datetime.timedelta):
-                    is_day = isinstance(value, datetime.datetime) and value.time() == datetime.time()
-                    kind = (
-                        datetime.date
-                        if is_day
-                        else next(kind for kind in (datetime.datetime, *TIME_FORMATS) if isinstance(value, kind))
-                    )
-                    sheet.set_column(column, column, 12 if kind is datetime.date else 19)  # or Excel shows ####
-                    sheet.write_datetime(row, column, value, own or styles[kind])
-                elif isinstance(value, float) or (isinstance(value, int) and abs(value) < 1e15):
-                    sheet.write(row, column, value, own)
-                elif text := cell_text(value):
-                    if len(text) > XLSX_CELL_CHARS:
-                        raise InputError("files.too_big_for_xlsx")
-                    # `write` would look for formulas and links, and xlsxwriter takes <r>…</r> for its own rich text.
-                    sheet.write_string(row, column, text + " " * (text.startswith("<r>") and text.endswith("</r>")))
+        cells = (column.astype(object).where(column.notna(), "") for column in columns)
+        _fill(sheet, zip(*cells, strict=True), styles, header_row)
+
+
+def _add_sheet(book: Any, name: str) -> Any:
+    """Excel allows few letters and signs in a sheet's name."""
+    name = re.sub(r"[][:*?/\\]|^'|'$", " ", name[:31])
+    if name.lower() in (sheet.name.lower() for sheet in book.worksheets()):
+        name = f"{name[:26]} ({len(book.worksheets()) + 1})"
+    return book.add_worksheet(name)
+
+
+def _fill(sheet: Any, rows: Iterable[Sequence[object]], styles: Mapping[object, Any], first_data_row: int) -> None:
+    """`styles` are by a value's type, or for data rows by a column's number."""
+    for row, cells in enumerate(rows):
+        for column, value in enumerate(cells):
+            own = styles.get(column) if row >= first_data_row else None
+            if isinstance(value, datetime.date | datetime.time | datetime.timedelta):
+                is_day = isinstance(value, datetime.datetime) and value.time() == datetime.time()
+                kinds = (kind for kind in (datetime.datetime, *TIME_FORMATS) if isinstance(value, kind))
+                kind = datetime.date if is_day else next(kinds)
+                sheet.set_column(column, column, 12 if kind is datetime.date else 19)  # or Excel shows ####
+                sheet.write_datetime(row, column, value, own or styles[kind])
+            elif isinstance(value, float) or (isinstance(value, int) and abs(value) < 1e15):
+                sheet.write(row, column, value, own or styles.get(type(value)))
+            elif text := cell_text(value):
+                if len(text) > XLSX_CELL_CHARS:
+                    raise InputError("files.too_big_for_xlsx")
+                # `write` would look for formulas and links, and xlsxwriter takes <r>…</r> for its own rich text.
+                text += " " * (text.startswith("<r>") and text.endswith("</r>"))
+                sheet.write_string(row, column, text, styles.get(type(value)))

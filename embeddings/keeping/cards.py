@@ -41,13 +41,14 @@ def render(
     limits: str,
     usage: str,
     about: About,
+    more_data: str = "",
     more_scores: str = "",
     imports: str = "",
 ) -> str:
     """`trained_on` and `limits` are plain text; `usage` is code that follows `model = load(...)`."""
     measured = {**scores, **about.scores}
     sections = {
-        "Trained on": plain(f"{about.data} {trained_on}"),
+        "Trained on": f"{plain(f'{about.data} {trained_on}')}\n\n{more_data}".strip(),
         "Use it": f"With the Vecinas package installed:\n\n```python\n{imports}from embeddings import hub, load\n\n"
         f'model = load(hub.pull("{REPO_PLACEHOLDER}"))\n{usage}\n```',
         "Settings": table(["Setting", "Value"], list(settings.items())),

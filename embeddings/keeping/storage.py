@@ -19,7 +19,7 @@ from embeddings.files import limits
 from embeddings.files.targets import folder_written_aside, set_aside, written_aside
 
 FORMAT = 2
-KINDS = ("words", "texts", "photos", "tables")
+KINDS = ("words", "texts", "photos", "tables", "topics")
 CONFIG, ARRAYS, LABELS, BOOSTER, CARD = MODEL_FILES = (
     "config.json",
     "model.safetensors",

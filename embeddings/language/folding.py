@@ -15,6 +15,8 @@ SOUND_ALIKE = (("v", "b"), ("ll", "y"), ("ce", "se"), ("ci", "si"), ("z", "s"), 
 
 def lower(text: str) -> str:
     """Lower case, with one way to write each accented letter."""
+    if text.isascii():
+        return text.lower()
     return unicodedata.normalize("NFKC", _INVISIBLE.sub("", text).replace("´", "'")).lower()
 
 

@@ -39,6 +39,12 @@ def name_of(encoder: Encoder) -> str:
     return getattr(encoder, "name", None) or getattr(encoder, "kind", None) or type(encoder).__name__
 
 
+def version_of(name: str) -> dict[str, str]:
+    if name not in VERSIONS:
+        raise InputError("texts.own_encoder", encoder=name)
+    return VERSIONS[name]
+
+
 def encode(encoder: Encoder, texts: Sequence[str], report: Report = quiet) -> np.ndarray:
     if isinstance(encoder, AccurateEncoder):
         return encoder.encode(texts, report)

@@ -1,7 +1,9 @@
 """Texts as counts of words, and words as counts of character n-grams. Capitals and accents are gone."""
 
 import zlib
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from itertools import count
 
 import numpy as np
 from scipy import sparse
@@ -13,15 +15,26 @@ SIZES = (3, 4, 5)
 
 
 def count_words(texts: Sequence[str]) -> tuple[sparse.csr_array, list[str]]:
-    """(texts, words), and those words."""
-    numbers: dict[str, int] = {}
-    columns, starts = [], [0]
-    for text in texts:
-        columns += [numbers.setdefault(word, len(numbers)) for word in split_words(text)]
-        starts.append(len(columns))
-    parts = (np.ones(len(columns), np.float32), np.array(columns, np.int32), np.array(starts, np.int32))
-    words = strip_accents("\n".join(numbers)).split("\n")[: len(numbers)]
-    return sparse.csr_array(parts, shape=(len(texts), len(numbers))), words
+    """(texts, words) with each row's entries in the text's own order, and those words."""
+    # Splitting at spaces is quick, and only the distinct pieces then need the slow rules for a word.
+    running, starts, pieces = _numbered(map(str.split, texts))
+    of_pieces, piece_starts, words = _numbered(map(split_words, pieces))
+    sizes = np.diff(piece_starts)[running]
+    ends = np.concatenate([[0], sizes.cumsum()]).astype(np.int32)
+    columns = of_pieces[np.repeat(piece_starts[running] - ends[:-1], sizes) + np.arange(ends[-1])]
+    counts = sparse.csr_array((np.ones(len(columns), np.float32), columns, ends[starts]), (len(texts), len(words)))
+    return counts, strip_accents("\n".join(words)).split("\n")[: len(words)]
+
+
+def _numbered(lists: Iterable[list[str]]) -> tuple[np.ndarray, np.ndarray, list[str]]:
+    """Every item's number, where each list starts among them, and the distinct items."""
+    numbers: dict[str, int] = defaultdict(count().__next__)
+    running: list[int] = []
+    starts = [0]
+    for items in lists:
+        running += map(numbers.__getitem__, items)
+        starts.append(len(running))
+    return np.array(running, np.int32), np.array(starts, np.int32), list(numbers)
 
 
 def count_ngrams(words: Sequence[str], bits: int) -> sparse.csr_array:

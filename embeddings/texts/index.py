@@ -3,32 +3,31 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Self
 
 import numpy as np
 from scipy import sparse
 
 from embeddings import files
-from embeddings.arguments import names_file
 from embeddings.device import Report, quiet
 from embeddings.errors import InputError
 from embeddings.files import limits
 from embeddings.keeping import cards, storage
 from embeddings.keeping.model import Model
-from embeddings.language.folding import WORD
-from embeddings.messages import Message
+from embeddings.language.folding import WORD, fold
+from embeddings.messages import Message, listed
 from embeddings.texts import encoders
 from embeddings.texts.duplicates import find_duplicates
 from embeddings.texts.encoders import Encoder
 from embeddings.texts.lexical import Lexical
+from embeddings.texts.source import Given, Source
+from embeddings.texts.subjects import subject_of
 from embeddings.texts.tones import Tone, tone, tone_columns
 from embeddings.vectors import Match, Vectors, top_rows, unit
 
 if TYPE_CHECKING:
     import pandas as pd
 
-    from embeddings.texts.groups import Group
     from embeddings.texts.suggestions import Suggestions
 
 # Likeness is this much meaning (the encoder) and the rest shared letters, which catch names, codes and typos.
@@ -44,6 +43,15 @@ class Hit(Match):
     percentile: float
 
 
+@dataclass(frozen=True)
+class Group:
+    """`rows` count from 0 in the file; `examples` are the most typical of them."""
+
+    name: str
+    rows: list[int]
+    examples: list[str]
+
+
 class TextIndex(Model):
     """Rows keep their places: a blank comment stays a row, and is never found or grouped.
 
@@ -54,31 +62,37 @@ class TextIndex(Model):
 
     kind = "texts"
     vectors_: Vectors
+    source_: Source
 
     def __init__(self, *, encoder: str | Encoder = "accurate", device: str = "auto") -> None:
         self.encoder = encoders.get_encoder(encoder, device)
         self.encoder_name = encoders.name_of(self.encoder)
+        self._tones: list[Tone] = []
 
-    def fit(self, texts: "Iterable[str] | Path | files.TextReading", *, report: Report = quiet) -> Self:
-        """From texts, a file's path, or what `files.open_texts` returns."""
-        given: Any = files.open_texts(texts) if isinstance(texts, str | Path) and names_file(texts) else texts
-        from_file = hasattr(given, "texts_of")
-        listed = encoders.as_texts(given.texts if from_file else given)
-        # Each comment's row in the user's spreadsheet.
-        self.sheet_rows_ = np.asarray(given.rows if from_file else range(1, len(listed) + 1), np.int32)
-        self._find_rows(listed)
-        blank = len(listed) - len(self.rows_)
+    def fit(self, texts: "Given", *, column: str | None = None, report: Report = quiet) -> Self:
+        """From texts, a file's path, what `files.open_texts` returns, or a DataFrame and its `column` of comments."""
+        comments, self.source_ = Source.read(texts, column)
+        self._find_rows(comments)
+        blank = len(comments) - len(self.rows_)
         self.notes_ = [Message("texts.blank_rows", rows=blank)] if blank else []
         # Rounded as it will be saved, so that a loaded index answers just the same.
-        matrix = unit(encoders.encode(self.encoder, listed, report)).astype(np.float16)
-        self.vectors_, self.device_ = Vectors(listed, matrix), getattr(self.encoder, "device_", "cpu")
+        self.subjects = [*map(subject_of, comments)]
+        said = [subject or text for subject, text in zip(self.subjects, comments, strict=True)]
+        matrix = unit(encoders.encode(self.encoder, said, report)).astype(np.float16)
+        self.vectors_, self.device_ = Vectors(comments, matrix), getattr(self.encoder, "device_", "cpu")
         for derived in ("_centre", "meanings", "lexical", "features", "_pair_scores"):
             self.__dict__.pop(derived, None)
+        self._tones = []
         return self
 
     @property
     def made_by(self) -> Message:
         return Message("texts.made_by", encoder=self.encoder_name)
+
+    @cached_property
+    def subjects(self) -> list[str]:
+        """What is encoded of each comment."""
+        return [*map(subject_of, self.vectors_.labels)]
 
     def _find_rows(self, texts: Sequence[str]) -> None:
         self.rows_ = np.flatnonzero([bool(WORD.search(text)) for text in texts])
@@ -105,7 +119,7 @@ class TextIndex(Model):
 
     @cached_property
     def features(self) -> np.ndarray:
-        """Meaning and letters in one dense matrix of unit rows, for grouping, maps and categories."""
+        """Meaning and letters in one dense matrix of unit rows, for maps and categories."""
         return unit(
             np.hstack(
                 [MEANING**0.5 * self.meanings, (1 - MEANING) ** 0.5 * self.lexical.compressed()],
@@ -117,7 +131,7 @@ class TextIndex(Model):
         if not WORD.search(query):
             raise InputError("texts.no_words", which=Message("texts.query"))
         limits.check("text_chars", len(query))
-        meaning = unit(unit(encoders.encode(self.encoder, [query])[0]) - self._centre)
+        meaning = unit(unit(encoders.encode(self.encoder, [subject_of(query) or query])[0]) - self._centre)
         return self._search(meaning, self.lexical.transform([query]), k)
 
     def similar_to(self, row: int, k: int = 10) -> list[Hit]:
@@ -151,10 +165,19 @@ class TextIndex(Model):
         return np.sort(self.pair_scores(a, (a + random.integers(1, count, size=len(a))) % count))
 
     def group(self, groups: int | None = None) -> "list[Group]":
-        """Named groups, largest first. Without `groups`, their number follows the file's size."""
-        from embeddings.texts.groups import find_groups
+        """Named groups of all the comments, largest first. Without `groups`, there are as many as the file shows."""
+        from embeddings.texts.topics.sorting import Sorting
 
-        return find_groups(self.worded, self.features, self.rows_, groups)
+        sorting = Sorting.found(self.subjects, self.vectors_.matrix, self.encoder, groups, refuse=False)
+        columns, found = sorting.scores[self.rows_, 1:].argmax(axis=1), []
+        for column in np.unique(columns):
+            rows = self.rows_[columns == column]
+            found.append(Group(sorting.model.names[column], rows.tolist(), self.quotes(sorting.most_typical(rows))))
+        return sorted(found, key=lambda group: -len(group.rows))
+
+    def quotes(self, rows: np.ndarray) -> list[str]:
+        """The first three of these comments that differ."""
+        return list({fold(self.subjects[row]): self.vectors_.labels[row] for row in rows[:200]}.values())[:3]
 
     def sample_of(self, groups: "Sequence[Group]", most: int) -> tuple[Vectors, list[int]]:
         """About `most` comments to draw, each group's most typical first, and the group of each."""
@@ -173,13 +196,19 @@ class TextIndex(Model):
         return find_duplicates(self.vectors_.labels, report)
 
     def tones(self, *, report: Report = quiet) -> list[Tone]:
-        return tone(self.vectors_.labels, encoder=self.encoder, report=report)
+        self._tones = self._tones or tone(self.vectors_.labels, encoder=self.encoder, report=report)
+        return list(self._tones)
 
     def suggest(self, categories: Sequence[str | None], *, report: Report = quiet) -> "Suggestions":
         """Categories for the rows whose category is blank, learnt from the others."""
         from embeddings.texts.suggestions import suggest
 
         return suggest(self.vectors_.labels, self.rows_, self.features, categories, report)
+
+    @property
+    def cells(self) -> "pd.DataFrame":
+        """The file's columns, as text."""
+        return self.source_.table(self.vectors_.labels)
 
     def with_results(
         self,
@@ -190,8 +219,7 @@ class TextIndex(Model):
         suggestions: "Suggestions | None" = None,
         tones: Sequence[Tone] = (),
     ) -> "pd.DataFrame":
-        """The user's own `cells` (or just the comments), with a column for each result that is given."""
-        import pandas as pd
+        """The user's own `cells` (or else the index's), with a column for each result that is given."""
 
         def by_row(values: Iterable[tuple[object, Sequence[int]]]) -> list[object]:
             found = {row: value for value, rows in values for row in rows}
@@ -205,18 +233,13 @@ class TextIndex(Model):
         if suggestions:
             added |= {"suggested": suggestions.categories, "confidence": suggestions.confidence}
         added |= tone_columns(tones)
-        return files.with_columns(pd.DataFrame({"text": self.vectors_.labels}) if cells is None else cells, added)
+        return files.with_columns(self.cells if cells is None else cells, added)
 
     def _to_stored(self) -> storage.Stored:
         name = self.encoder_name
-        if name not in encoders.VERSIONS:
-            raise InputError("texts.own_encoder", encoder=name)
-        fitted = {"encoder": encoders.VERSIONS[name]}
-        arrays: dict[str, np.ndarray] = {
-            "vectors": self.vectors_.matrix.astype(np.float16),
-            "sheet_rows": self.sheet_rows_,
-        }
-        labels = {"vectors": list(self.vectors_.labels)}
+        fitted, arrays, labels = self.source_.stored()
+        fitted["encoder"] = encoders.version_of(name)
+        arrays["vectors"], labels["vectors"] = self.vectors_.matrix.astype(np.float16), list(self.vectors_.labels)
         return storage.Stored(self.kind, {"encoder": name}, fitted, arrays, labels)
 
     @classmethod
@@ -230,19 +253,19 @@ class TextIndex(Model):
         storage.require(index.vectors_.dims == getattr(index.encoder, "dims", 0), "width of vectors")
         limits.check("texts", len(index.vectors_))
         index._find_rows(index.vectors_.labels)
-        index.sheet_rows_ = stored.arrays.get("sheet_rows", np.arange(1, len(index.vectors_) + 1, dtype=np.int32))
-        storage.require(index.sheet_rows_.shape == (len(index.vectors_),), "row numbers")
+        index.source_ = Source.from_stored(stored, len(index.vectors_))
         return index
 
     def contents(self) -> Message:
-        return Message("texts.contents", texts=len(self.vectors_))
+        others = listed(list(self.source_.others), 50)
+        return Message("texts.contents" + "_and_columns" * bool(others), texts=len(self.vectors_), columns=others)
 
     def card(self) -> str:
         name = self.encoder_name
         return cards.render(
             kind=self.kind,
             title="Searchable comments",
-            trained_on=f"{len(self.vectors_):,} comments, stored in full with their vectors.",
+            trained_on=f"It stores: {self.contents()}",
             settings={"encoder": name, **encoders.VERSIONS[name]},
             scores={},
             limits="A search finds comments on the same subject, including those that say the opposite.",

@@ -8,12 +8,11 @@ import numpy as np
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import GroupKFold
 
-from embeddings.arguments import each
 from embeddings.device import Progress, Report
 from embeddings.errors import InputError
-from embeddings.files.cells import cell_text, is_placeholder
-from embeddings.language.folding import fold, lower, strip_accents
+from embeddings.language.folding import fold
 from embeddings.messages import Message
+from embeddings.texts.topics.typed import read_labels
 
 MOST_CATEGORIES, MOST_ROWS = 300, 20_000
 
@@ -32,13 +31,8 @@ def suggest(
     comments: Sequence[str], rows: np.ndarray, of_rows: np.ndarray, categories: Sequence[str | None], report: Report
 ) -> Suggestions:
     """`rows` are those of the comments that have words, and `of_rows` their features."""
-    given = [" ".join(cell_text(value).split()) for value in each(categories)]
-    given = ["" if is_placeholder(value) or value == "NA" else value for value in given]
-    if len(given) != len(comments):
-        raise InputError("texts.label_count", texts=len(comments), labels=len(given))
-    # "Facturación" and "facturacion" are one category, under its commonest spelling.
-    usual = {strip_accents(lower(value)): value for value, _ in reversed(Counter(given).most_common())}
-    labels = np.array([usual[strip_accents(lower(given[row]))] for row in rows], object)
+    given = read_labels(categories, len(comments))
+    labels = np.array(given, object)[rows]
     known, wanted = np.flatnonzero(labels != ""), np.flatnonzero(labels == "")
     known = np.sort(np.random.default_rng(0).permutation(known)[:MOST_ROWS])
     texts = [comments[row] for row in rows]

@@ -15,7 +15,7 @@ from embeddings.vectors import unit
 WEIGHTS = ASSETS / "texts" / "opinion-fast.safetensors"
 # The words that a word is read with, by their distance from it.
 AROUND = (-3, -2, -1, 0, 1)
-TEXTS_AT_ONCE = 2000
+TEXTS_AT_ONCE = 10_000
 
 
 def layout(texts: Sequence[str]) -> tuple[sparse.csr_array, np.ndarray, np.ndarray, np.ndarray]:
@@ -40,11 +40,26 @@ def read(texts: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
     for first in range(0, len(texts), TEXTS_AT_ONCE):
         ngrams, around, starts, plain = layout(texts[first : first + TEXTS_AT_ONCE])
         words = np.pad(ngrams @ weights["table"], ((0, 1), (0, 0)))
-        hidden = (words[around].reshape(len(around), -1) @ weights["filters"] + weights["bias"]).clip(0)
-        means = np.add.reduceat(hidden, starts[:-1]) / np.sqrt(np.diff(starts), dtype=np.float32)[:, None]
-        found.append(np.hstack([means, np.maximum.reduceat(hidden, starts[:-1]), plain]))
-    pooled = np.vstack(found)
-    return pooled @ weights["subject"], pooled @ weights["tone"] + weights["tone_bias"]
+        # Each distinct word meets each filter once, however often it is used.
+        filtered = np.vstack(words @ weights["filters"].reshape(len(AROUND), words.shape[1], -1))
+        places, lengths = around + len(words) * np.arange(len(AROUND)), np.diff(starts)
+        pooled = np.empty((len(plain), 2, filtered.shape[1]), np.float32)
+        for length in np.unique(lengths):
+            alike = np.flatnonzero(lengths == length)
+            hidden = _sum_rows(filtered, places[(starts[alike, None] + np.arange(length)).ravel()]) + weights["bias"]
+            hidden = hidden.clip(0).reshape(len(alike), length, -1)
+            pooled[alike, 0], pooled[alike, 1] = hidden.sum(axis=1) / length**0.5, hidden.max(axis=1)
+        features = np.hstack([pooled.reshape(len(plain), -1), plain])
+        found.append((features @ weights["subject"], features @ weights["tone"] + weights["tone_bias"]))
+    return np.vstack([subjects for subjects, _ in found]), np.vstack([tones for _, tones in found])
+
+
+def _sum_rows(table: np.ndarray, places: np.ndarray) -> np.ndarray:
+    """`table[places].sum(axis=1)`, without the large array in between."""
+    starts = np.arange(0, places.size + 1, places.shape[1])
+    return (
+        sparse.csr_array((np.ones(places.size, np.float32), places.ravel(), starts), (len(places), len(table))) @ table
+    )
 
 
 @cache

@@ -69,7 +69,9 @@ def test_texts(run, comments, tmp_path):
     run("texts", "encode", "c.csv", "-o", "index", *fast)
     assert run("texts", "search", "index", part["comentario"][9], "--json")["matches"][0]["row"] == 9
     groups = run("texts", "group", "c.csv", "--groups", 4, "-o", "out.csv", *fast, "--json")["groups"]
-    assert len(groups) == 4 and (tmp_path / "out.csv").read_text("utf-8-sig").startswith("comentario,tema,group\n")
+    assert len(groups) == 4 and (tmp_path / "out.csv").read_text("utf-8-sig").startswith(
+        "comentario,fecha,sucursal,tema,group\n"
+    )
     tones = run("texts", "tone", "c.csv", "--column", "comentario", *fast, "--json")
     assert len(tones) == 200 and set(tones[0]) == {"tone", "tone_score"} and tones[0] == tones[1]
     assert "comentario,tema,tone,tone_score" in run("texts", "tone", "c.csv", *fast).out
