@@ -93,8 +93,11 @@ function copyLink() {
 // A first model's result is far below the example's button.
 let models = [];
 function showNewModel() {
-  const found = all(".v-panel[id$='-mine']").filter((panel) => panel.offsetParent);
-  if (expecting) found.find((panel) => !models.includes(panel))?.scrollIntoView({ behavior: "smooth", block: "center" });
+  const found = all(".v-panel[id$='-mine']:not(#topics-mine), #report").filter((panel) => panel.offsetParent);
+  if (expecting) {
+    const panel = found.findLast((each) => !models.includes(each));
+    panel?.scrollIntoView({ behavior: "smooth", block: panel.id === "report" ? "start" : "center" });
+  }
   models = found;
   expecting &&= !vecinas.isIdle;
 }
@@ -103,7 +106,9 @@ setInterval(() => (send(), copyLink(), showNewModel()), 50);
 document.addEventListener("click", (event) => {
   copying ||= Boolean(event.target.closest(".v-share"));
   const control = event.target.closest("[data-sets]");
-  if (control) vecinas.ask(...JSON.parse(control.dataset.sets));
+  if (!control) return;
+  vecinas.ask(...JSON.parse(control.dataset.sets));
+  document.getElementById(control.dataset.shows)?.scrollIntoView({ behavior: "smooth" });
 });
 document.addEventListener("change", (event) => event.target.matches("[data-entry]") && vecinas.ask());
 document.addEventListener("keydown", (event) => {

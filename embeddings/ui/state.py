@@ -63,8 +63,13 @@ class Derived(Generic[Result]):
             else None
         )
 
+    @property
+    def last(self) -> Result | None:
+        """Whatever its sources were."""
+        return self.of(*self._kept[0])
+
     def forget_failure(self) -> None:
-        if self._kept[1].done() and self.of(*self._kept[0]) is None:
+        if self._kept[1].done() and self.last is None:
             self._kept = (object(),), Future()
 
     def get(self, work: Callable[..., Result], *sources: object, patience: float | None = PATIENCE) -> Result:

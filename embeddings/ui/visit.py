@@ -16,7 +16,7 @@ from embeddings.ui.state import State, Upload
 if TYPE_CHECKING:
     from embeddings.photos import PhotoModel
     from embeddings.tables import TableModel
-    from embeddings.texts import TextIndex
+    from embeddings.texts import TextIndex, Topics
     from embeddings.words import WordModel
 
 Kind = TypeVar("Kind", bound=Model)
@@ -38,6 +38,7 @@ class Slot(Generic[Kind]):
 
 WORDS: "Slot[WordModel]" = Slot("words", "words", "general")
 TEXTS: "Slot[TextIndex]" = Slot("texts", "texts")
+TOPICS: "Slot[Topics]" = Slot("topics", "topics")
 GRIDS: "Slot[PhotoModel]" = Slot("grids", "photos", "grids")
 PHOTOS: "Slot[PhotoModel]" = Slot("photos", "photos", "grocery")
 TABLES: "Slot[TableModel]" = Slot("tables", "tables")

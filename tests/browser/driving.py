@@ -107,7 +107,7 @@ class Visitor:
 
     def choose(self, name, option):
         self.field(name).click()
-        self.page.get_by_role("option", name=option, exact=True).click()
+        self[name].get_by_role("option", name=option, exact=True).click()
 
     def upload(self, panel, *paths):
         box = self[panel].locator(".v-upload")

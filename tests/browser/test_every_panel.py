@@ -102,6 +102,10 @@ def give(visitor, marker, folder, comments, sales, shop_photos):
         visitor.click(button)
         visitor.wait_for_answers()
         expect(visitor[f"{slot}-mine"]).to_be_visible()
+        if slot == "texts":
+            visitor.tab("Report")
+            visitor.click("Make the report")
+            visitor.wait_for_answers()
         yield slot
 
 
@@ -127,8 +131,8 @@ def test_no_result_outlives_its_file_its_model_or_its_language(app, open_page, c
     panels = {
         each["props"]["elem_id"] for each in config["components"] if each["props"].get("elem_classes") == ["v-panel"]
     }
-    # These need a pattern, a retraining and the lesson's fifth step, which other tests reach.
-    assert panels - set(before) == {"grids-mine", "income-mine", "walk-text"}
+    # These need a pattern, a retraining, typed topics and the lesson's fifth step, which other tests reach.
+    assert panels - set(before) == {"grids-mine", "income-mine", "walk-text", "report-named"}
     assert sum("zumbayllu" in text for text in before.values()) > 20
 
     list(give(ana, "quena", tmp_path, comments, sales, shop_photos))

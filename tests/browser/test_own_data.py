@@ -17,7 +17,7 @@ def test_her_words_are_hers_alone_and_every_download_is_of_the_latest(app, open_
     ana.sees("words-train", "will replace")
     assert len(load(ana.download("Save this model", tmp_path / "first.zip")).vectors_) == 6
     ana.upload("corpus", tmp_path / "c.csv")
-    ana.sees("corpus-read", "300 rows × 2 columns")
+    ana.sees("corpus-read", "300 rows × 4 columns")
     ana.click("Train")
     ana.sees("own-words-result", "Neighbours of “zumbayllu”")
     ana.unfold("exchange")
@@ -46,6 +46,7 @@ def test_her_comments(app, open_page, comments, tmp_path):
     ana.sees("comments-read", "=1+1 <b>nunca</b>")
     ana.click("Encode")
     ana.sees("texts-mine", re.compile("150 comments encoded.*Encoder: accurate"))
+    ana.tab("Search")
     ana.type("search-query", "panetones que no llegan", enter=True)
     expect(ana["search"].locator("tr").nth(1)).to_have_text(re.compile("<b>nunca</b>.*2$"))
     ana.tab("Groups")

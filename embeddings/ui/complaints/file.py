@@ -6,16 +6,16 @@ from typing import TYPE_CHECKING, Any
 import gradio as gr
 
 from embeddings import files
+from embeddings.errors import InputError
 from embeddings.keeping.model import Model
 from embeddings.messages import Message
-from embeddings.paths import EXAMPLES
 from embeddings.ui import saving, uploads
 from embeddings.ui.complaints.compare import ENCODERS
 from embeddings.ui.jobs import Job
-from embeddings.ui.page import Page
+from embeddings.ui.page import Handler, Page
 from embeddings.ui.panel import Drawing
 from embeddings.ui.state import Derived, Upload
-from embeddings.ui.visit import TEXTS, Visit
+from embeddings.ui.visit import TEXTS, TOPICS, Visit
 
 if TYPE_CHECKING:
     from embeddings.texts import TextIndex
@@ -39,6 +39,8 @@ class Comments(uploads.WithFile):
         # An index from elsewhere has nothing to do with the file.
         if slot == TEXTS.name and model is not self.last_index:
             self.upload = None
+        elif slot == TOPICS.name:
+            self.encoder = getattr(model, "encoder_name", self.encoder)
 
 
 def working(visit: Visit) -> Encoded | None:
@@ -47,6 +49,12 @@ def working(visit: Visit) -> Encoded | None:
     if state.upload:
         return state.encoded.of(state.upload, state.options, state.column)
     return Encoded(index) if (index := visit.find(TEXTS)) else None
+
+
+def required(visit: Visit) -> Encoded:
+    if not (found := working(visit)):
+        raise InputError("complaints_tab.encode_first")
+    return found
 
 
 def _read(upload: Upload, options: dict[str, Any]) -> "files.TextReading":
@@ -78,14 +86,7 @@ def encode(visit: Visit, state: Comments, job: Job) -> None:
     state.encoded.keep(Encoded(index, opened), upload, options, opened.column)
 
 
-def example(visit: Visit, state: Comments, job: Job) -> None:
-    state.replace_file([EXAMPLES / "comentarios.csv"])
-    if TEXTS.name not in visit.models:
-        state.encoder = "fast"
-        encode(visit, state, job)
-
-
-def build(page: Page) -> None:
+def build(page: Page, example: Handler) -> None:
     page.text("complaints_tab.file_intro", "v-lead")
     uploads.file_panel(page, "comments", Comments, "complaints_tab.upload", example)
     with page.panel("comments-read", Comments, draw_reading, when=lambda visit: visit[Comments].upload):
