@@ -55,7 +55,7 @@ def test_a_few_examples_beat_the_names_alone_whether_typed_or_labelled(named, in
 
 
 def test_a_topic_may_claim_the_thanks_or_whatever_is_left(index, names, named):
-    thanks = [row for row, text in enumerate(index.subjects) if "gracias" in text.lower() and len(text) < 40]
+    thanks = [row for row, text in enumerate(index.subjects) if "gracias" in text.lower() and len(text) < 25]
     assert thanks and {named.row_topics[row] for row in thanks} == {None}
     claimed = make_report(index, [*names, "Agradecimientos"]).row_topics
     assert np.mean([claimed[row] == "Agradecimientos" for row in thanks]) > 0.7

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Self
 
 import numpy as np
@@ -14,6 +14,7 @@ from embeddings.texts import encoders
 from embeddings.texts.encoders import Encoder
 from embeddings.texts.subjects import subject_of
 from embeddings.texts.topics.features import Features, Space
+from embeddings.texts.topics.refusing import off_topic_texts
 from embeddings.texts.topics.learning import neighbour_graph
 
 # Topics are learnt from this many comments at most, and then put to all.
@@ -74,6 +75,18 @@ class Comments:
         """Some of the sample, and the links between them."""
         return self.sampled[chosen], self.graph[chosen][:, chosen]
 
+    def off_topic_features(self, encoder: Encoder) -> Features:
+        """Of the bundled texts, which each of our own encoders encodes once."""
+        texts, name = off_topic_texts()[1], encoders.name_of(encoder)
+        if name not in encoders.VERSIONS:
+            return self.features_of(texts, encoder)
+        return self.space.transform([*map(subject_of, texts)], _off_topic_vectors(name))
+
     def features_of(self, texts: Sequence[str], encoder: Encoder, *, are_names: bool = False) -> Features:
         subjects = [subject_of(text) or text for text in texts]
         return self.space.transform(subjects, encoders.encode(encoder, subjects), are_names=are_names)
+
+
+@cache
+def _off_topic_vectors(encoder: str) -> np.ndarray:
+    return encoders.get_encoder(encoder, "cpu").encode([*map(subject_of, off_topic_texts()[1])])

@@ -51,7 +51,7 @@ def from_names(comments: Comments, topics: list[Topic], labels: np.ndarray, enco
         features = Features.stack(features, comments.features_of([text for text, _ in typed], encoder))
         graph, known = neighbour_graph(features), np.append(known, [number for _, number in typed])
     names = comments.features_of([topic.described for topic in topics], encoder, are_names=True)
-    bundled = comments.features_of(refusing.off_topic_texts()[1], encoder)
+    bundled = comments.off_topic_features(encoder)
 
     by_name, examples = features.likeness(names), one_hot(known, count)
     by_example = to_centres(features, examples)
@@ -89,7 +89,7 @@ def _with_examples(by_name: np.ndarray, features: Features, by_example: np.ndarr
 
 def off_topic(comments: Comments, encoder: Encoder) -> tuple[np.ndarray, Features]:
     """Which of the sample are, with no topics to go by; and the bundled texts."""
-    bundled = comments.features_of(refusing.off_topic_texts()[1], encoder)
+    bundled = comments.off_topic_features(encoder)
     return refusing.is_off_topic(comments.sampled, comments.graph, bundled, refusing.USUAL_EVIDENCE), bundled
 
 
