@@ -6,10 +6,13 @@ they are pickled to and from another process.
 """
 
 import os
+import shutil
 import threading
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
+from functools import cache
 from importlib import import_module
 from typing import Any
 
@@ -52,6 +55,38 @@ def share_cores() -> None:
     os.environ.setdefault("GOMP_SPINCOUNT", "1000")
 
 
+def cores() -> int:
+    """As many as OpenMP would use."""
+    from joblib import cpu_count
+
+    asked = os.environ.get("OMP_NUM_THREADS", "")
+    return int(asked) if asked.isdecimal() else cpu_count()
+
+
+_limited: list[Any] = []
+_limiting = threading.Lock()
+
+
+@contextmanager
+def one_blas_thread() -> Iterator[None]:
+    """The limit is the whole process's, so it is lifted only when the last job that wants it ends."""
+    with _limiting:
+        _limited.append(None if _limited else _thread_pools().limit(limits=1, user_api="blas"))
+    try:
+        yield
+    finally:
+        with _limiting:
+            if first := _limited.pop():
+                first.restore_original_limits()
+
+
+@cache
+def _thread_pools() -> Any:
+    from threadpoolctl import ThreadpoolController
+
+    return ThreadpoolController()
+
+
 def import_torch_meanwhile() -> None:
     """It takes a second, which a stage that uses one core can hide."""
     threading.Thread(target=import_module, args=("torch",)).start()
@@ -61,12 +96,12 @@ def on_zero_gpu() -> bool:
     return os.environ.get("SPACES_ZERO_GPU", "").lower() in ("1", "t", "true")
 
 
-def resolve(device: str) -> str:
-    """'auto' -> 'cuda' or 'cpu'."""
+def resolve(device: str, *, is_large: bool = True) -> str:
+    """'auto' -> 'cuda' or 'cpu'. A small job is over on the CPU before a GPU has started."""
     if device not in ("auto", "cpu", "cuda"):
         raise InputError("core.choice", name="device", value=device, choices="auto, cpu, cuda")
     # ZeroGPU's web process claims to have CUDA, but only a borrowed worker has.
-    if device == "cpu" or on_zero_gpu():
+    if device == "cpu" or on_zero_gpu() or (device == "auto" and not (is_large and _has_driver())):
         return "cpu"
     import torch
 
@@ -77,6 +112,12 @@ def resolve(device: str) -> str:
     return "cpu"
 
 
+@cache
+def _has_driver() -> bool:
+    """Far quicker than importing torch to ask."""
+    return bool(shutil.which("nvidia-smi")) or any(map(os.path.exists, ("/dev/nvidiactl", "/dev/dxg")))
+
+
 def run_on(step: Step, device: str) -> Iterator[Any]:
     yield Device(device)
     yield from step(device)
@@ -85,7 +126,7 @@ def run_on(step: Step, device: str) -> Iterator[Any]:
 def run(step: Step, device: str, report: Report = quiet, *, gpu_seconds: float = 0) -> tuple[Any, str]:
     """The step's result and the device that made it. With `gpu_seconds` 0 no GPU is borrowed."""
     borrow = lender.get() if gpu_seconds and device != "cpu" else None
-    events = borrow(step, gpu_seconds) if borrow else run_on(step, resolve(device))
+    events = borrow(step, gpu_seconds) if borrow else run_on(step, resolve(device, is_large=gpu_seconds > 0))
     result = None
     for event in events:
         if isinstance(event, Progress):

@@ -16,7 +16,7 @@ needs_cuda = pytest.mark.skipif(not torch.cuda.is_available(), reason="no CUDA d
 @needs_cuda
 def test_the_network(sales, tmp_path):
     X, y = sales.drop(columns="compra"), sales["compra"]
-    on_gpu, on_cpu = (EmbeddingClassifier(model="network", device=device).fit(X, y) for device in ("auto", "cpu"))
+    on_gpu, on_cpu = (EmbeddingClassifier(model="network", device=device).fit(X, y) for device in ("cuda", "cpu"))
     assert (on_gpu.device_, on_cpu.device_) == ("cuda", "cpu")
     assert on_gpu.score(X, y) == pytest.approx(on_cpu.score(X, y), abs=0.03)
     assert (load(on_gpu.save(tmp_path / "model")).predict_proba(X) == on_gpu.predict_proba(X)).all()
@@ -25,7 +25,7 @@ def test_the_network(sales, tmp_path):
 @needs_cuda
 def test_the_large_svd(comments, tmp_path):
     on_gpu, on_cpu = (
-        WordModel(start_from=None, min_count=1, device=device).fit(comments["comentario"]) for device in ("auto", "cpu")
+        WordModel(start_from=None, min_count=1, device=device).fit(comments["comentario"]) for device in ("cuda", "cpu")
     )
     assert (on_gpu.device_, on_cpu.device_) == ("cuda", "cpu")
     a, b = (vectors.units[:200] for vectors in (load(on_gpu.save(tmp_path / "model")).vectors_, on_cpu.vectors_))
@@ -34,7 +34,7 @@ def test_the_large_svd(comments, tmp_path):
 
 @needs_cuda
 def test_the_text_encoder_and_the_verdict(comments):
-    on_gpu, on_cpu = (TextIndex(device=device).fit(comments["comentario"][:100]) for device in ("auto", "cpu"))
+    on_gpu, on_cpu = (TextIndex(device=device).fit(comments["comentario"][:100]) for device in ("cuda", "cpu"))
     assert (on_gpu.device_, on_cpu.device_) == ("cuda", "cpu")
     assert (on_gpu.vectors_.units * on_cpu.vectors_.units).sum(axis=1).min() > 0.995
     assert compare("el pedido llegó completo", "el pedido llegó incompleto", device="cuda").verdict == "opposite"
@@ -43,7 +43,7 @@ def test_the_text_encoder_and_the_verdict(comments):
 @needs_cuda
 def test_the_photo_encoder(shop_photos, tmp_path):
     pictures, labels = files.read_labelled_pictures(shop_photos)
-    on_gpu = PhotoModel(load("classic").vectors_).fit(pictures, labels)
+    on_gpu = PhotoModel(load("classic").vectors_, device="cuda").fit(pictures, labels)
     on_cpu = load(on_gpu.save(tmp_path / "model"))
     on_cpu.device = "cpu"
     assert on_gpu.device_ == "cuda"

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from scipy import sparse
+from sklearn.linear_model import LinearRegression
 
 from embeddings.errors import InputError
 from embeddings.files.cells import Cells
@@ -17,6 +18,9 @@ from embeddings.tables.categories import UNKNOWN, Levels, distinct_labels
 
 TYPICAL_VALUES = 16
 LARGEST_FRACTION = 1.5
+# The days that it takes to see a month, a day of the month, a weekday and an hour twice. Seen once, a season cannot
+# be told from a trend.
+TWO_SEASONS = {1: 695, 2: 58, 3: 13, 4: 1.9}
 # Spelling says something when there are many names; with thousands more, they are codes.
 SPELLED_LEVELS = range(30, 20_000)
 
@@ -56,6 +60,8 @@ class Column:
     fill: list[float] | None = None
     levels: Levels | None = None
     projection: np.ndarray | None = None
+    # A date's parts that are kept from the learners, by their places in `number_names`.
+    unseen_seasons: list[int] = field(default_factory=list)
 
     @property
     def number_names(self) -> list[str]:
@@ -73,6 +79,9 @@ class Column:
                 read = pd.Series(self.parser.settled(cells).read(cells, lenient=True))
                 codes[unknown] = np.where(read.isna(), UNKNOWN, self.levels.number(read))
         return codes
+
+    def is_later(self, amounts: np.ndarray) -> np.ndarray:
+        return amounts > (self.parser.span[1] if self.parser.span and self.role == "date" else np.inf)
 
     def amounts(self, values: pd.Series) -> np.ndarray:
         """Numbers, or dates in seconds since 1970; NaN for blanks."""
@@ -106,10 +115,21 @@ def fit_column(values: pd.Series, role: str, parser: Parser | None = None, *, sp
             # Among numbers that are clearly no fractions, a later "5%" is a 5.
             whole = 100 if column.parser.unit != "%" and max(-low, high) > LARGEST_FRACTION else 1
             column.parser = replace(column.parser, span=(low, high), whole=whole, guessed=False, in_cells=False)
+            if role == "date":
+                column.unseen_seasons = [part for part, days in TWO_SEASONS.items() if high - low < days * 86400]
         # A tree that never met a blank would send it down an arbitrary branch.
         if len(known) == len(numbers):
             column.fill = np.median(known, axis=0).tolist()
     return column
+
+
+def spelling_tells(column: Column, values: pd.Series, truth: np.ndarray) -> bool:
+    """Whether categories that are spelled alike have alike means: an adjusted R² of a few hundredths."""
+    assert column.levels and column.projection is not None
+    means = pd.DataFrame(truth).groupby(column.codes(values)).mean().to_numpy()
+    spelled = text_features.project(text_features.bags(column.levels.labels, letters=True), column.projection)
+    explained = LinearRegression().fit(spelled, means).score(spelled, means)
+    return explained > 0.03 + 1.5 * text_features.DIMS / len(means)
 
 
 def encode(columns: Sequence[Column], table: pd.DataFrame) -> Encoded:
@@ -130,6 +150,7 @@ def encode(columns: Sequence[Column], table: pd.DataFrame) -> Encoded:
             found = found if column.fill is None else np.where(np.isnan(found), column.fill, found)
             # Centred before narrowing, or large values close together would round to one.
             found[:, 0] -= column.typical[TYPICAL_VALUES // 2] if column.typical else 0
+            found[:, column.unseen_seasons] = 0
             numbers.append(found.astype(np.float32))
     rows = len(table)
     return Encoded(
@@ -157,6 +178,18 @@ def swap_column(columns: Sequence[Column], swapped: Column, rows: Encoded, other
         ),
         [(other if swap else rows).bags[text] for text, swap in enumerate(from_other)],
     )
+
+
+def typical_values(column: Column) -> list[Any]:
+    """TYPICAL_VALUES values, spread as the training rows were."""
+    if column.levels:
+        shares = np.cumsum(column.levels.counts) / column.levels.counts.sum()
+        return [
+            column.levels.labels[i] for i in shares.searchsorted((np.arange(TYPICAL_VALUES) + 0.5) / TYPICAL_VALUES)
+        ]
+    if column.role == "date" and column.typical:
+        return list(np.array(column.typical).astype("datetime64[s]"))
+    return list(column.typical) or [None] * TYPICAL_VALUES
 
 
 def _numbers(values: pd.Series, column: Column) -> np.ndarray:

@@ -11,9 +11,12 @@ import pandas as pd
 from embeddings.device import Report, part_of, quiet
 from embeddings.messages import Message, listed
 from embeddings.tables.boosting import MOST_ONE_HOT_LEVELS
+from embeddings.tables.contributions import contributions
 from embeddings.tables.dataset import Dataset
 from embeddings.tables.frames import Table
+from embeddings.tables.leaks import find_leaks
 from embeddings.tables.model import THIN_EVIDENCE_ROWS
+from embeddings.tables.summaries import how_split
 from embeddings.tables.target import Target
 
 CONTESTANTS: dict[str, dict[str, Any]] = {
@@ -42,12 +45,14 @@ def compare_models(
     *,
     roles: Mapping[str, str] | None = None,
     date: str | None = None,
+    group: str | None = None,
     device: str = "auto",
     report: Report = quiet,
 ) -> ModelComparison:
-    """Cross-validate; with the name of a `date` column, train on the past and judge on the latest fifth."""
+    """Cross-validate on the split that `train_table` would use; with a date, judge on the latest fifth."""
     dataset = Dataset.of(table, target, roles)
-    folds = dataset.held_out(5 if len(dataset.truth) < 2000 else 3, date)
+    split = dataset.split(group, date)
+    folds = dataset.held_out(split, 5 if split.date or len(dataset.truth) < 2000 else 3)
     predicted: dict[str, list[np.ndarray]] = {name: [] for name in ("baseline", *CONTESTANTS)}
     seconds, devices = dict.fromkeys(predicted, 0.0), set()
     share, done = 1 / (len(folds) * len(CONTESTANTS)), 0.0
@@ -57,7 +62,9 @@ def compare_models(
         for name, params in CONTESTANTS.items():
             started = time.perf_counter()
             model = dataset.estimator(device=device, **params)
-            model.fit(dataset.X[~held], dataset.y[~held], report=part_of(report, done, done + share))
+            model.fit_on_split(
+                dataset.X[~held], dataset.y[~held], split.take(~held), None, part_of(report, done, done + share)
+            )
             seconds[name] += (time.perf_counter() - started) / len(folds)
             predicted[name].append(dataset.predictions(model, held))
             devices.add(model.device_)
@@ -75,7 +82,9 @@ def compare_models(
         }
         for name, parts in predicted.items()
     )
-    notes = [*dataset.leaks(), *dataset.notes]
+    leaning = np.abs(contributions(model.columns_, model.blend_, model.encode_rows(dataset.X[held][:500]))).mean(axis=0)
+    leaks = find_leaks(dataset, [model.columns_[place].name for place in np.argsort(-leaning)], split)
+    notes = [*how_split(split.entity, split.date), *leaks, *dataset.notes]
     if "category" not in dataset.roles.values():
         notes.append(Message("tables.no_categories"))
     wide = [
@@ -89,7 +98,7 @@ def compare_models(
         notes.append(Message("tables.nothing_learnt"))
     if len(dataset.truth) < THIN_EVIDENCE_ROWS:
         notes.append(Message("tables.thin_evidence", rows=len(dataset.truth)))
-    if not date:
+    if not split.date:
         notes += [Message("tables.offer_date", column=name) for name, role in dataset.roles.items() if role == "date"][
             :1
         ]

@@ -7,28 +7,24 @@ from typing import Any, Self
 
 import numpy as np
 import pandas as pd
-from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
 from embeddings import files
 from embeddings.errors import InputError
 from embeddings.files.cells import Cells
 from embeddings.files.columns import fit_parsers
-from embeddings.files.parsers import Parser, parser_of, with_parsers
+from embeddings.files.parsers import parser_of, with_parsers
 from embeddings.messages import Message, listed
 from embeddings.tables import labels
 from embeddings.tables.categories import as_label
-from embeddings.tables.columns import encode, fit_column
 from embeddings.tables.estimators import EmbeddingClassifier, EmbeddingRegressor
 from embeddings.tables.frames import Table, as_frame
 from embeddings.tables.model import TableModel
 from embeddings.tables.roles import infer_roles
-from embeddings.tables.splits import fold_numbers, latest_rows
+from embeddings.tables.splits import Split
+from embeddings.tables.structure import find_split
 from embeddings.tables.target import Target
 
 LEAST_ROWS = 15
-LEAK_SAMPLE = 6000
-# A column is a leak when, alone, it leaves less than this share of the error of guessing.
-LEAK_ERROR = 0.05
 
 
 @dataclass(frozen=True)
@@ -56,7 +52,7 @@ class Dataset:
                 table = table.assign(**{name: typed.array})
         target_role = chosen.pop(target, None)
         found = {role.name: role.role for role in infer_roles(table.drop(columns=target), chosen)}
-        has_classes = target_role == "category" or (target_role != "number" and labels.holds_classes(table[target]))
+        has_classes = _has_classes(table[target], target_role)
         # Read before any row is left out, so that an error gives the row's place in the user's file.
         kinds = {name: role for name, role in found.items() if role in ("number", "date")}
         parsers = fit_parsers(table, kinds | ({} if has_classes else {target: "number"}))
@@ -72,9 +68,7 @@ class Dataset:
         y = X.pop(target)
         if not has_classes:
             return cls(X, y, y.to_numpy(), None, found, notes)
-        if pd.api.types.is_float_dtype(y):  # whole numbers turn into floats as soon as one is blank
-            y = y.astype(int) if (y % 1 == 0).all() else y.map(as_label)
-        classes, truth = labels.read_classes(y)
+        classes, truth = _classes(y)
         # A class's only row cannot be held out, and scores on the other rows alone would flatter.
         if (lone := int((np.bincount(truth) == 1).sum())) > 0.2 * len(truth):
             raise InputError("tables.lone_classes", column=target, lone=lone)
@@ -87,38 +81,17 @@ class Dataset:
     def estimator(self, **params: Any) -> TableModel:
         return (EmbeddingRegressor if self.classes is None else EmbeddingClassifier)(roles=self.roles, **params)
 
-    def held_out(self, folds: int, date: str | None = None) -> list[np.ndarray]:
-        """A mask of judging rows for each fold; with `date`, one mask, of the latest rows."""
-        if date:
-            name = files.find_column(list(self.X.columns), date)
-            return [latest_rows(Parser("date").parse(self.X[name]), name)]
-        numbers = fold_numbers(self.truth, folds, classes=self.classes is not None, seed=1)
-        return [numbers == fold for fold in range(folds)]
+    def split(self, group: str | None = None, date: str | None = None) -> Split:
+        """By the columns given, or else by what the table shows. "" asks for no group, or no date."""
+        if group and date:
+            raise InputError("tables.group_or_date")
+        group, date = (name and files.find_column(list(self.X.columns), name) for name in (group, date))
+        return find_split(self.X, self.truth, self.classes is not None, self.roles, group, date)
 
-    def leaks(self) -> list[Message]:
-        """A note for each column that gives the target away."""
-        rows = np.random.default_rng(0).permutation(len(self.truth))[:LEAK_SAMPLE]
-        truth, half = self.truth[rows], len(rows) // 2
-        usable = [name for name, role in self.roles.items() if role != "ignored"]
-        notes = []
-        for name in usable:
-            sample = self.X[[name]].iloc[rows]
-            encoded = encode(
-                [fit_column(sample[name], self.roles[name], parser_of(sample[name]), spelling=False)], sample
-            )
-            values = np.hstack([encoded.codes, encoded.numbers[:, :1], encoded.spelling])
-            kind = DecisionTreeRegressor if self.classes is None else DecisionTreeClassifier
-            guessed = kind(random_state=0).fit(values[:half], truth[:half]).predict(values[half:])
-            if self.classes is None:
-                error, of_guessing = ((guessed - truth[half:]) ** 2).sum(), truth[half:].var() * len(guessed)
-            else:
-                error, of_guessing = (
-                    (guessed != truth[half:]).sum(),
-                    len(guessed) - np.bincount(truth[half:]).max(),
-                )
-            if error < LEAK_ERROR * of_guessing and (self.classes is None or of_guessing >= 4):
-                notes.append(Message("tables.leak", column=name, target=self.y.name))
-        return notes
+    def held_out(self, split: Split, folds: int) -> list[np.ndarray]:
+        if not (masks := split.held_out(self.truth, folds, classes=self.classes is not None)):
+            raise InputError("tables.nothing_to_hold_out", column=split.entity or self.y.name)
+        return masks
 
     def predictions(self, model: TableModel, rows: np.ndarray) -> np.ndarray:
         """As `self.target` lays them out, also when the model's training rows lacked a class."""
@@ -127,3 +100,25 @@ class Dataset:
         chances = np.zeros((int(rows.sum()), len(self.classes)))
         chances[:, self.classes.searchsorted(model.classes_)] = model.predict_proba(self.X[rows])
         return chances[:, 1:] if len(self.classes) == 2 else chances
+
+
+def _has_classes(answers: pd.Series, role: str | None) -> bool:
+    return role == "category" or (role != "number" and labels.holds_classes(answers))
+
+
+def _classes(y: pd.Series) -> tuple[np.ndarray, np.ndarray]:
+    if pd.api.types.is_float_dtype(y):  # whole numbers turn into floats as soon as one is blank
+        y = y.astype(int) if (y % 1 == 0).all() else y.map(as_label)
+    return labels.read_classes(y)
+
+
+def describe_target(answers: pd.Series, role: str | None = None) -> tuple[str, Message]:
+    """The role that it will have, and its classes or why it cannot be predicted."""
+    try:
+        if not _has_classes(answers, role):
+            return "number", Message("tables.target_number")
+        classes, truth = _classes(answers[~labels.is_blank(answers)])
+    except InputError as error:
+        return "category", error.message
+    counts = [f"{name}: {count:,}" for name, count in zip(classes, np.bincount(truth), strict=True)]
+    return "category", Message("tables.target_classes", count=len(classes), classes=listed(counts, 6))

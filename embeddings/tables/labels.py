@@ -6,10 +6,13 @@ import pandas as pd
 from embeddings.errors import InputError
 from embeddings.files.cells import Cells, is_placeholder, place
 from embeddings.files.columns import fit_parsers, guess_parser
+from embeddings.language.folding import fold
 from embeddings.tables.categories import BLANK, Levels, distinct_labels
 from embeddings.tables.target import Target
 
 MOST_CLASSES = 100
+YES_OR_NO = dict.fromkeys(("si", "s", "yes", "y", "1", "true", "t", "verdadero", "v", "sim"), "yes")
+YES_OR_NO |= dict.fromkeys(("no", "n", "0", "false", "f", "falso", "nao"), "no")
 # Whole numbers with this few values are taken as classes (0 and 1, or one to five stars).
 MOST_NUMBERED_CLASSES = 10
 
@@ -46,13 +49,26 @@ def read_classes(answers: pd.Series) -> tuple[np.ndarray, np.ndarray]:
         classes, numbered = np.unique(np.array(values.tolist()), return_inverse=True)
     else:
         levels = Levels.of(values)
-        classes, positions = np.unique(np.array(levels.labels, object), return_inverse=True)
+        classes, positions = np.unique(np.array(_one_yes_one_no(levels.labels), object), return_inverse=True)
         numbered = positions[levels.number(values) - 1]
     if len(classes) < 2:
         raise InputError("tables.one_class", column=answers.name, value=classes[0])
     if len(classes) > MOST_CLASSES:
         raise InputError("tables.many_classes", column=answers.name, classes=len(classes), most=MOST_CLASSES)
     return classes, numbered
+
+
+def _one_yes_one_no(labels: list[str]) -> list[str]:
+    """Each way to say yes becomes the commonest word for it, and likewise no. A letter or a figure counts only where
+    nothing but yes and no is said: S may be a size, and 1 a grade."""
+    meanings = {label: YES_OR_NO.get(fold(label.removesuffix(".0"))) if "-" not in label else None for label in labels}
+    if not set(meanings.values()) <= {"yes", "no"}:
+        meanings = {label: meaning for label, meaning in meanings.items() if len(fold(label)) > 1}
+    if not {"yes", "no"} <= set(meanings.values()):
+        return labels
+    by_choice = sorted(meanings, key=lambda label: (not label[0].isalpha(), len(fold(label)) == 1))
+    usual = {meanings[label]: label for label in reversed(by_choice) if meanings[label]}
+    return [usual.get(meanings.get(label), label) for label in labels]
 
 
 def as_numbers(answers: pd.Series) -> np.ndarray:

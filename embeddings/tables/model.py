@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any, ClassVar, Self
 
@@ -24,17 +24,21 @@ from embeddings.keeping.model import Model, NotFitted
 from embeddings.keeping.storage import Stored
 from embeddings.messages import Message, listed
 from embeddings.tables import card, labels, saving
-from embeddings.tables.blend import MODELS, Recipe, fit_blend
+from embeddings.tables.alike import Categories, predict_with
+from embeddings.tables.blend import MODELS, Recipe
 from embeddings.tables.boosting import TREE_INPUTS
 from embeddings.tables.categories import UNKNOWN, as_label, is_blank
-from embeddings.tables.columns import Column, Encoded, encode, fit_column
+from embeddings.tables.columns import Column, Encoded, encode, fit_column, spelling_tells
+from embeddings.tables.fitting import Problem, Trial, fit_blend
 from embeddings.tables.frames import as_frame
 from embeddings.tables.roles import infer_roles
 from embeddings.tables.settings import NetworkSettings
+from embeddings.tables.splits import Split
 from embeddings.tables.target import Target
 from embeddings.vectors import Vectors
 
 THIN_EVIDENCE_ROWS = 300
+LEAST_ROWS_TO_HOLD_OUT, MANY_ROWS = 40, 20_000
 ROWS_AT_ONCE = 100_000
 TABLES = (pd.DataFrame, files.Reading, str, Path)
 
@@ -67,6 +71,13 @@ class TableModel(Model, BaseEstimator):
         return tags
 
     def fit(self, X: Any, y: Any, *, report: Report = quiet) -> Self:
+        self.fit_on_split(X, y, None, None, report)
+        return self
+
+    def fit_on_split(
+        self, X: Any, y: Any, split: Split | None, held: np.ndarray | None, report: Report
+    ) -> Trial | None:
+        """`held` marks the judges, or else `split` draws some. Their predictions are in the order of the rows."""
         table = self.as_table(X, fitting=True)
         validate_data(self, table if isinstance(X, TABLES) else table.to_numpy(), y, skip_check_array=True)
         self.target_name_ = str(getattr(y, "name", None) or "target")
@@ -86,8 +97,17 @@ class TableModel(Model, BaseEstimator):
         ]
         if not self.columns_:
             raise InputError("tables.no_features")
-        sizes = [len(column.levels.labels) for column in self.columns_ if column.levels]
-        self.blend_ = fit_blend(encode(self.columns_, table), numbered, sizes, target, self._recipe(), report)
+        if len(table) >= MANY_ROWS:  # where spelling costs the trees most, and each category's own rows say most
+            truth = target.as_matrix(numbered)
+            for column in self.categories_:
+                if column.projection is not None and not spelling_tells(column, table[column.name], truth):
+                    column.projection = None
+        recipe, split = self._recipe(), split or Split.at_random(len(table))
+        if held is None and self.early_stopping and len(table) >= LEAST_ROWS_TO_HOLD_OUT:
+            folds = 6 if len(table) < 20_000 else max(10, len(table) // 30_000)
+            held = next(iter(split.held_out(numbered, folds, classes=target.has_classes, seed=recipe.seed)), None)
+        held = np.zeros(len(table), bool) if held is None else held
+        self.blend_, trial = fit_blend(self._problem(table, numbered, target, split, held), recipe, report)
         self.rows_, self.device_ = len(table), self.blend_.device
         # Models that are saved with this one, such as the classic ones of a retrained Adult.
         self.companions_: dict[str, TableModel] = {}
@@ -95,7 +115,22 @@ class TableModel(Model, BaseEstimator):
         self.notes_ = [Message("tables.thin_evidence", rows=len(table))] if len(table) < THIN_EVIDENCE_ROWS else []
         for outdated in ("vectors_", "about"):
             self.__dict__.pop(outdated, None)
-        return self
+        return trial
+
+    def _problem(self, table: pd.DataFrame, y: np.ndarray, target: Target, split: Split, held: np.ndarray) -> Problem:
+        order, categories = np.argsort(held, kind="stable"), [column.name for column in self.categories_]
+        numbers = [column.name for column in self.columns_ for _ in column.number_names]
+        return Problem(
+            encode(self.columns_, table).take(order),
+            y[order],
+            [len(column.levels.labels) for column in self.columns_ if column.levels],
+            target,
+            split.together[order],
+            int(held.sum()),
+            categories.index(split.entity) if split.entity in categories else None,
+            numbers.index(split.date) if split.date in numbers else None,
+            tuple(categories.index(name) for name in split.series if name in categories),
+        )
 
     def _read_target(self, answers: pd.Series) -> tuple[Target, np.ndarray]:
         return labels.read_any(answers)
@@ -128,8 +163,8 @@ class TableModel(Model, BaseEstimator):
         return {column.name: column.parser for column in self.columns_ if column.role in ("number", "date")}
 
     @cached_property
-    def vectors_(self) -> dict[str, Vectors]:
-        """One `Vectors` per categorical column, commonest value first. Empty for a model with no network.
+    def vectors_(self) -> dict[str, Categories]:
+        """One set of vectors per categorical column, commonest value first. Empty for a model with no network.
 
         A rare value whose rows were all held out has no vector of its own, and is not here.
         """
@@ -139,18 +174,28 @@ class TableModel(Model, BaseEstimator):
             assert column.levels
             own = np.flatnonzero((table[1:] != table[UNKNOWN]).any(axis=1))
             if len(own):
-                found[column.name] = Vectors(column.levels.labels, table[1:], column.levels.counts).take(own)
+                vectors = Vectors(column.levels.labels, table[1:], column.levels.counts).take(own)
+                found[column.name] = Categories(
+                    vectors, partial(predict_with, self.columns_, column, self.predict_encoded)
+                )
         return found
 
     def vectors_of(self, column: str | None = None) -> Vectors:
         """One column's vectors, or else every column's as "column=value", each in dimensions of its own."""
-        if not self.vectors_:
-            raise InputError("tables.no_vectors")
-        if column:
-            return self.vectors_[files.find_column(self.vectors_, column)]
+        if column or not self.vectors_:
+            return self.categories(column or "")
         names = [f"{name}={label}" for name, vectors in self.vectors_.items() for label in vectors.labels]
         counts = np.concatenate([np.asarray(vectors.counts) for vectors in self.vectors_.values()])
         return Vectors(names, block_diag(*(vectors.matrix for vectors in self.vectors_.values())), counts)
+
+    def categories(self, column: str) -> Categories:
+        if not self.vectors_:
+            raise InputError("tables.no_vectors")
+        return self.vectors_[files.find_column(self.vectors_, column)]
+
+    def clusters(self, column: str, count: int | None = None) -> pd.DataFrame:
+        """Every category of a column, with its rows, cluster and effect."""
+        return self.categories(column).table(count, getattr(self, "classes_", ()))
 
     def as_table(self, X: Any, *, fitting: bool = False) -> pd.DataFrame:
         """X under the names that the model knows. A table's columns are matched by name, an array's by place."""
@@ -206,12 +251,12 @@ class TableModel(Model, BaseEstimator):
         return found
 
     def outliers(self, X: Any) -> list[dict[str, str]]:
-        """For each row, the numbers and dates far outside those of training, by column."""
+        """For each row, the numbers and dates far outside those of training, by column. Any later date counts."""
         table = self.as_table(X)
         found: list[dict[str, str]] = [{} for _ in range(len(table))]
         for column in (column for column in self.columns_ if column.parser.span):
             amounts = column.amounts(table[column.name])
-            for row in np.flatnonzero(column.parser.is_far(amounts)):
+            for row in np.flatnonzero(column.parser.is_far(amounts) | column.is_later(amounts)):
                 found[row][column.name] = column.parser.show(amounts[row])
         return found
 

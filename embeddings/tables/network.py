@@ -1,25 +1,20 @@
-"""The embedding network. It is trained with torch and then lives as numpy arrays, so predicting needs no torch."""
+"""The embedding network. It has its own backward pass, so that one definition trains with numpy or on a GPU."""
 
 import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, fields, replace
 from itertools import pairwise
-from types import SimpleNamespace
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 
+from embeddings.tables.arrays import NUMPY, Array, Arrays
 from embeddings.tables.columns import Encoded
 from embeddings.tables.scaling import Scaling, piecewise_linear_bins
-from embeddings.tables.settings import NetworkSettings, Schedule
+from embeddings.tables.settings import NetworkSettings
 from embeddings.tables.target import Target
 
-ROWS_AT_ONCE = 4096
-# A numpy array, or a torch tensor during training.
-Array = Any
-_NUMPY = SimpleNamespace(
-    hstack=np.hstack, relu=lambda values: values.clip(0), take=lambda values, axis, places: values.take(places, axis)
-)
+ROWS_AT_ONCE = 1024
 
 
 @dataclass(frozen=True)
@@ -69,40 +64,64 @@ class Network:
         if target.has_classes:  # start from how common each class is
             shares = target.as_matrix(y).mean(axis=0).clip(1e-4, 1 - 1e-4)
             biases[-1][:] = np.log(shares / (1 - shares) if target.kind == "binary" else shares)
-        return cls(scaling, layout, vectors, dense, biases).with_weights(lambda array: array.astype(np.float32))
+        network = cls(scaling, layout, vectors, dense, biases)
+        return network.with_weights([array.astype(np.float32) for array in network.weights])
 
     @property
     def weights(self) -> list[Array]:
         return [self.vectors, *self.dense, *self.biases]
 
-    def with_weights(self, change: Callable[[Array], Array]) -> Self:
-        dense, biases = ([*map(change, arrays)] for arrays in (self.dense, self.biases))
-        return replace(self, vectors=change(self.vectors), dense=dense, biases=biases)
+    def with_weights(self, weights: Sequence[Array]) -> Self:
+        layers = len(self.dense)
+        return replace(self, vectors=weights[0], dense=weights[1 : 1 + layers], biases=weights[1 + layers :])
 
-    def forward(
-        self, codes: Array, numbers: Array, xp: SimpleNamespace, dropout: Callable[[Array], Array] | None = None
-    ) -> Array:
-        """Raw outputs, (members, rows, outputs). `xp` has torch's functions for training and numpy's for predicting."""
+    def places(self, codes: Array, xp: Arrays = NUMPY) -> Array:
+        """(rows, slots): where each of the first inputs is in the flattened vectors."""
+        starts = (codes + self.layout.offsets) * self.vectors.shape[1]
+        return xp.take(starts, 1, self.layout.slot_of) + self.layout.slot_place
+
+    def inputs(self, places: Array, numbers: Array, xp: Arrays = NUMPY) -> Array:
+        """The vectors, the numbers, and the numbers' bins."""
         layout = self.layout
-        places = xp.take((codes + layout.offsets) * self.vectors.shape[1], 1, layout.slot_of) + layout.slot_place
-        inputs = [xp.take(self.vectors.ravel(), 0, places.ravel()).reshape(places.shape), numbers]
-        if len(layout.bin_of):
-            rise = (xp.take(numbers, 1, layout.bin_of) - layout.bin_start) * layout.bin_slope
-            inputs.append(rise.clip(0, 1) - layout.bin_mean)
-        hidden = xp.hstack(inputs) @ self.dense[0]
-        hidden = hidden.reshape(len(codes), len(self.biases[0]), -1).swapaxes(0, 1) + self.biases[0]
+        rise = xp.take(numbers, 1, layout.bin_of)
+        rise -= layout.bin_start
+        rise *= layout.bin_slope
+        xp.library.clip(rise, 0, 1, out=rise)
+        rise -= layout.bin_mean
+        return xp.library.hstack(
+            [xp.take(self.vectors.ravel(), 0, places.ravel()).reshape(places.shape), numbers, rise]
+        )
+
+    def forward(self, inputs: Array, dropout: Callable[[Array], Array] | None = None) -> list[Array]:
+        """Each layer's (members, rows, units), ending with the raw outputs."""
+        layers = [(inputs @ self.dense[0]).reshape(len(inputs), len(self.biases[0]), -1).swapaxes(0, 1)]
+        layers[0] += self.biases[0]
         for layer in range(1, len(self.dense)):
-            hidden = xp.relu(hidden)
+            layers[-1] *= layers[-1] > 0
             if dropout and layer == 1:
-                hidden = dropout(hidden)
-            hidden = hidden @ self.dense[layer] + self.biases[layer]
-        return hidden
+                layers[-1] *= dropout(layers[-1])
+            layers.append(layers[-1] @ self.dense[layer])
+            layers[-1] += self.biases[layer]
+        return layers
+
+    def backward(self, layers: list[Array], slope: Array, dropout: float = 0) -> list[Array]:
+        """From the slope of a loss at the raw outputs, its slope before each layer's activation."""
+        slopes = [slope]
+        for layer in range(len(self.dense) - 1, 0, -1):
+            back = self.dense[layer].swapaxes(1, 2)
+            slopes.insert(0, slopes[0] * back if back.shape[1] == 1 else slopes[0] @ back)
+            slopes[0] *= layers[layer - 1] > 0
+        if dropout:
+            slopes[0] /= 1 - dropout
+        return slopes
 
     def predict_raw(self, rows: Encoded) -> np.ndarray:
+        """(members, rows, outputs)"""
         # In float64, because float32 sums come out differently for one row than for a batch.
         numbers = self.scaling.apply(rows)
         parts = (slice(start, start + ROWS_AT_ONCE) for start in range(0, len(rows), ROWS_AT_ONCE))
-        return np.hstack([self.forward(rows.codes[part], numbers[part].astype(float), _NUMPY) for part in parts])
+        inputs = (self.inputs(self.places(rows.codes[part]), numbers[part].astype(float)) for part in parts)
+        return np.hstack([self.forward(each)[-1] for each in inputs])
 
     def vectors_of(self, category: int) -> np.ndarray:
         """(1 + values, dims) for one categorical column; row 0 is the unknown vector."""
@@ -123,23 +142,9 @@ class Network:
         return cls(Scaling(*scaling), Layout(*layout), arrays["vectors"], dense, biases)
 
 
-@dataclass(frozen=True)
-class TrainingPlan:
-    """All that training needs, as numpy arrays and plain data. The last `held_out` rows only judge it."""
-
-    network: Network
-    codes: np.ndarray
-    numbers: np.ndarray
-    y: np.ndarray
-    held_out: int
-    target: Target
-    settings: NetworkSettings
-    schedule: Schedule
-    seed: int
-
-    @property
-    def rows(self) -> int:
-        return len(self.y) - self.held_out
+def side_by_side(by_member: Array) -> Array:
+    """(members, rows, units) as (rows, members × units), which is how the first layer has them."""
+    return by_member.swapaxes(0, 1).reshape(by_member.shape[1], -1)
 
 
 def _saved_as(name: str) -> str:

@@ -17,6 +17,8 @@ from embeddings.tables.blend import Blend
 from embeddings.tables.boosting import TreeInputs
 from embeddings.tables.categories import Levels, as_label
 from embeddings.tables.columns import Column
+from embeddings.tables.forecasting import Forecast
+from embeddings.tables.memory import Memory
 from embeddings.tables.network import Network
 from embeddings.tables.statistics import Statistics
 from embeddings.tables.target import Target
@@ -32,6 +34,8 @@ def store(params: dict[str, Any], fitted: dict[str, Any], columns: list[Column],
             arrays[f"projection/{position}"] = column.projection.astype(np.float16)
     if blend.inputs and blend.inputs.statistics:
         arrays |= {f"statistics/{name}": array for name, array in vars(blend.inputs.statistics).items()}
+    for name, part in (("memory", blend.memory), ("forecast", blend.forecast)):
+        arrays |= {f"{name}/{key}": array for key, array in (vars(part) if part else {}).items()}
     booster = bytes(blend.booster.save_raw("ubj")) if blend.booster else None
     described = [
         {
@@ -40,6 +44,7 @@ def store(params: dict[str, Any], fitted: dict[str, Any], columns: list[Column],
             "typical": each.typical,
             "fill": each.fill,
             "parser": asdict(each.parser),
+            "unseen_seasons": each.unseen_seasons,
         }
         for each in columns
     ]
@@ -59,6 +64,7 @@ def read_columns(stored: Stored) -> list[Column]:
     columns = []
     for position, described in enumerate(stored.fitted["columns"]):
         column = Column(described["name"], described["role"], Parser(), described["typical"], described["fill"])
+        column.unseen_seasons = described.get("unseen_seasons", [])
         if column.role == "category":
             column.levels = Levels(stored.labels[f"levels/{position}"], stored.arrays[f"levels/{position}"])
         if f"projection/{position}" in stored.arrays:
@@ -87,6 +93,10 @@ def read_blend(stored: Stored, columns: list[Column]) -> Blend:
     storage.require(not network or len(network.vectors) == sum(sizes) + len(sizes), "rows of vectors")
     blend = Blend(Target(**fitted["target"]), network, network_share=fitted["network_share"], history=fitted["history"])
     storage.require(bool(network) or not (blend.network_share or fitted["embedded_for_trees"]), "network")
+    if arrays := _under("memory/", stored.arrays):
+        blend.memory = Memory(**arrays)
+    if arrays := _under("forecast/", stored.arrays):
+        blend.forecast = Forecast(**arrays)
     if blend.network_share < 1:
         # XGBoost trusts its input, so it never gets a damaged file.
         intact = stored.booster and hashlib.sha256(stored.booster).hexdigest() == fitted["booster_sha256"]

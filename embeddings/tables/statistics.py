@@ -37,12 +37,15 @@ class Statistics:
     word_weights: np.ndarray
 
     @classmethod
-    def fit(cls, rows: Encoded, truth: np.ndarray, groups: np.ndarray, seed: int) -> tuple[Self, np.ndarray]:
-        """The statistics of all rows, and each row's own cross-fitted features."""
+    def fit(
+        cls, rows: Encoded, truth: np.ndarray, groups: np.ndarray, seed: int, together: np.ndarray
+    ) -> tuple[Self, np.ndarray]:
+        """The statistics of all rows, and each row's own cross-fitted features. Rows with one number in `together`
+        share a fold."""
         above = truth - truth.mean(axis=0)
         outputs = above.shape[1]
-        fold = np.random.default_rng(seed).permutation(len(rows)) % FOLDS
-        features = np.empty((len(groups) * (outputs + 1) + len(rows.bags) * outputs, len(rows)), np.float32)
+        fold = np.random.default_rng(seed).permutation(together.max() + 1)[together] % FOLDS
+        features = np.zeros((len(groups) * (outputs + 1) + len(rows.bags) * outputs, len(rows)), np.float32)
         keys, means, counts = [np.zeros(1, np.uint64)], [np.zeros((1, outputs))], [np.zeros(1)]
         for group in range(len(groups)):
             level, found = pd.factorize(_keys(rows.codes, groups[group : group + 1])[:, 0])
@@ -59,7 +62,7 @@ class Statistics:
             means.append(np.column_stack(totals[1:]) / (totals[0][:, None] + PRIOR_ROWS))
         for text, bag in enumerate(rows.bags):
             start = len(groups) * (outputs + 1) + text * outputs
-            for held in (fold == number for number in np.unique(fold)):
+            for held in (fold == number for number in np.unique(fold) if (fold != number).any()):
                 features[start : start + outputs, held] = project(bag[held], _word_weights(bag[~held], above[~held])).T
         order = np.concatenate(keys).argsort()
         fitted = cls(

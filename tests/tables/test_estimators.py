@@ -15,7 +15,9 @@ from embeddings.tables import (
     explain,
     infer_roles,
     one_row,
+    training,
 )
+from embeddings.tables.arrays import torch_on
 from embeddings.tables.columns import Encoded
 from embeddings.tables.statistics import Statistics
 
@@ -123,9 +125,19 @@ def test_a_rows_statistics_never_hold_its_own_target():
     random = np.random.default_rng(0)
     codes, truth = random.integers(1, 1500, (3000, 1)), random.integers(2, size=(3000, 1)).astype(float)
     rows = Encoded(codes, np.zeros((3000, 0)), np.zeros((3000, 0)), [])
-    fitted, cross_fitted = Statistics.fit(rows, truth, np.ones((1, 1), np.uint8), seed=0)
+    fitted, cross_fitted = Statistics.fit(rows, truth, np.ones((1, 1), np.uint8), 0, np.arange(3000))
     assert abs(np.corrcoef(cross_fitted[:, 1], truth[:, 0])[0, 1]) < 0.06
     assert np.corrcoef(fitted.features(rows)[:, 1], truth[:, 0])[0, 1] > 0.5
+
+
+@pytest.mark.parametrize("target", ["compra", "ciudad", "monto"])
+def test_the_code_for_a_gpu_trains_the_same_network(sales, target, monkeypatch):
+    """With torch's tensors, though on the CPU."""
+    kind = EmbeddingRegressor if target == "monto" else EmbeddingClassifier
+    model, X = kind(model="network", network={"epochs": 2, "dropout": 0.1}), sales.drop(columns=target)
+    with_numpy = model.fit(X, sales[target]).predict_encoded(model.encode_rows(X))
+    monkeypatch.setattr(training, "NUMPY", torch_on("cpu"))
+    assert model.fit(X, sales[target]).predict_encoded(model.encode_rows(X)) == pytest.approx(with_numpy, rel=0.02)
 
 
 def test_text_predicts_many_classes(comments, tmp_path):

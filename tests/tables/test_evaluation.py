@@ -6,7 +6,13 @@ from embeddings import InputError, files
 from embeddings.tables import compare_models, explain, one_row, open_for, predict_rows, train_table, with_predictions
 from embeddings.tables.comparison import paired_change, sentence
 from embeddings.tables.dataset import Dataset
+from embeddings.tables.leaks import find_leaks
 from embeddings.tables.target import Target
+
+
+def leaks(table, target):
+    dataset = Dataset.of(table, target)
+    return [note.values["column"] for note in find_leaks(dataset, [], dataset.split())]
 
 
 def keys(notes):
@@ -30,17 +36,15 @@ def test_predictions_keep_the_users_columns(models, sales):
     table = sales[:2].assign(ciudad=["Lima", "Iquitos"], prediction="mía")
     result = with_predictions(table, predict_rows(models["tables"][0], table))
     pd.testing.assert_frame_equal(result[table.columns], table)
-    assert list(result.columns[-4:]) == ["prediction_2", "probability_no", "probability_sí", "note"]
+    assert list(result.columns[-7:-3]) == ["prediction_2", "probability_no", "probability_sí", "reason_1"]
     assert result["note"][0] == "" and "ciudad = Iquitos" in result["note"][1]
 
 
 def test_columns_that_give_the_target_away_are_pointed_out(sales):
     bought = sales["compra"] == "sí"
     leaky = sales.assign(estado=np.where(bought, "facturado", "perdido"), pagado=bought * sales["monto"])
-    assert [note.values["column"] for note in Dataset.of(leaky, "compra").leaks()] == ["estado", "pagado"]
-    assert [note.values["column"] for note in Dataset.of(sales.assign(igv=sales["monto"] * 0.18), "monto").leaks()] == [
-        "igv"
-    ]
+    assert leaks(leaky, "compra") == ["estado", "pagado"]
+    assert leaks(sales.assign(igv=sales["monto"] * 0.18), "monto") == ["igv"]
 
 
 def test_fifty_rows_work_with_a_lone_class_and_a_blank_target(sales):
@@ -61,7 +65,8 @@ def test_the_targets_role_settles_the_task(sales):
 
 
 def test_a_split_by_date_judges_only_on_the_future(sales):
-    (held,) = Dataset.of(sales, "compra").held_out(5, "alta")
+    dataset = Dataset.of(sales, "compra")
+    (held,) = dataset.held_out(dataset.split(date="alta"), 5)
     assert sales["alta"][held].min() > sales["alta"][~held].max() and held.mean() == pytest.approx(0.2, abs=0.02)
 
 
@@ -121,13 +126,7 @@ def test_targets_as_people_fill_them_in(sales):
 def test_a_leak_is_found_among_many_classes(sales):
     kind = np.arange(900) % 40
     table = sales.assign(familia=[f"f{each}" for each in kind], letra=[f"l{each * 7 % 40}" for each in kind])
-    assert [note.values["column"] for note in Dataset.of(table, "familia").leaks()] == ["letra"]
-
-
-def test_values_without_a_vector_of_their_own_are_not_false_neighbours(sales):
-    table = sales[:300].assign(producto=[f"p{min(number, 120)}" for number in range(300)])
-    vectors = train_table(table, "compra", model="network").vectors_["producto"]
-    assert len(np.unique(vectors.matrix, axis=0)) == len(vectors) > 90
+    assert leaks(table, "familia") == ["letra"]
 
 
 def test_compact_dates_and_prices_are_not_codes(sales):
