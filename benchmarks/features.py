@@ -159,7 +159,7 @@ def tables(scale, upload):
     )
     yield (
         "Clusters",
-        lambda: maps.clustered(model.vectors_of("division")),
+        lambda: model.clusters("division"),
         "tables clusters division --model pay",
         [("ask", "table-clusters", {"table-categories-column": "division"})],
     )

@@ -1,4 +1,7 @@
-"""The default table model beside CatBoost's defaults: python -m benchmarks.tables [peers] [network] [scale]"""
+"""python -m benchmarks.tables [peers] [shapes] [forecasts] [reasons] [network] [scale]"""
+
+import tempfile
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -7,7 +10,14 @@ from sklearn.model_selection import train_test_split
 
 from benchmarks.measuring import DATA, alone, run, show, timed
 from embeddings import files, load, presets
-from embeddings.tables import EmbeddingClassifier, EmbeddingRegressor, adult
+from embeddings.tables import (
+    EmbeddingClassifier,
+    EmbeddingRegressor,
+    adult,
+    predict_rows,
+    train_table,
+    with_predictions,
+)
 
 # name: target, columns left out for both sides, whether it is a regression
 TABLES = {
@@ -46,11 +56,27 @@ def catboost(X, X_test, y, y_test, seed, regression):
     X, X_test = (
         part.assign(**{c: part[c].astype(object).fillna("?").astype(str) for c in categories}) for part in (X, X_test)
     )
-    model = (CatBoostRegressor if regression else CatBoostClassifier)(
-        random_seed=seed, verbose=0, allow_writing_files=False
-    )
+    kind = CatBoostRegressor if regression else CatBoostClassifier
+    model = kind(random_seed=seed, verbose=0, allow_writing_files=False)
     _, seconds = timed(model.fit, X, y, cat_features=categories)
     return *scores(model, X_test, y_test, regression), seconds
+
+
+def skrub(X, X_test, y, y_test, seed, regression):
+    from skrub import tabular_pipeline
+
+    model = tabular_pipeline("regressor" if regression else "classifier")
+    _, seconds = timed(model.fit, X, y)
+    return *scores(model, X_test, y_test, regression), seconds
+
+
+def whole_call(X, X_test, y, y_test, seed, regression):
+    """What the page runs: finding the split, measuring, and fitting on every row."""
+    model, seconds = timed(train_table, X.assign(**{y.name: y}), y.name, random_state=seed, device="cpu")
+    inside = np.nan
+    if regression:
+        inside = y_test.between(*np.array([each.range for each in predict_rows(model, X_test)]).T).mean()
+    return scores(model, X_test, y_test, regression)[0], inside, seconds
 
 
 def ours(X, X_test, y, y_test, seed, regression, **params):
@@ -62,32 +88,85 @@ def ours(X, X_test, y, y_test, seed, regression, **params):
 
 
 def warm_up():
-    """Importing torch is not fitting; CatBoost's import is not timed either."""
+    """Imports are not timed, for either side."""
     X, y = synthetic(200)
     EmbeddingClassifier().fit(X, y)
 
 
-def peers():
+def side_by_side(tables):
     warm_up()
-    show("Table", "Loss", "CatBoost", "Ratio", "Accuracy", "CatBoost", "Seconds", "CatBoost", "Faster")
+    show("Table", "Loss", "CatBoost", "skrub", "Seconds", "CatBoost", "skrub", "Faster than CatBoost", "In range")
     ratios = []
-    for name in ("adult", *TABLES):
-        regression = name in TABLES and TABLES[name][2]
-        runs = [[fit(*split, seed, regression) for fit in (ours, catboost)] for seed, split in enumerate(splits(name))]
-        (loss, accuracy, seconds), (peer_loss, peer_accuracy, peer_seconds) = np.mean(runs, axis=0)
-        ratios.append((loss / peer_loss, peer_seconds / seconds))
-        show(
-            name,
-            loss,
-            peer_loss,
-            ratios[-1][0],
-            accuracy,
-            peer_accuracy,
-            seconds,
-            peer_seconds,
-            ratios[-1][1],
+    for name, parts, regression in tables:
+        runs = [
+            [fit(*part, seed, regression) for fit in (whole_call, catboost, skrub)] for seed, part in enumerate(parts)
+        ]
+        losses, extras, seconds = np.mean(runs, axis=0).T.tolist()
+        ratios.append((losses[0] / losses[1], seconds[1] / seconds[0]))
+        show(name, *losses, *seconds, ratios[-1][1], extras[0] if regression else "")
+    show("Geometric mean of the loss ratio to CatBoost, and of the speed-up", *np.exp(np.log(ratios).mean(axis=0)))
+
+
+def peers():
+    side_by_side((name, splits(name), name in TABLES and TABLES[name][2]) for name in ("adult", *TABLES))
+
+
+def hard_shapes():
+    """Made-up tables of the shapes that are slowest for us. Each has features, a target, and whether it is a number."""
+    random = np.random.default_rng(1)
+    syllables, names, y = [a + b for a in "bcdfglmnprstv" for b in "aeiou"], {}, random.normal(size=60_000)
+    for size in (50, 300, 1000, 3000, 8000, 15000):
+        spelled = np.array(["{}{}{} {}{}{}".format(*each) for each in random.choice(syllables, (size, 6))])
+        codes = (random.random(len(y)) ** 2 * size).astype(int)
+        names[f"name{size}"], y = spelled[codes], y + random.normal(0, 0.7, size)[codes]
+    yield "60,000 rows of six columns of names", pd.DataFrame(names), y, True
+    x, codes = random.normal(size=(5000, 8)), random.integers(0, [4, 8, 20, 60], (5000, 4))
+    y = (
+        np.sin(2 * x[:, 0])
+        + x[:, 1] * x[:, 2]
+        + random.normal(size=60)[codes].sum(axis=1)
+        + random.normal(0, 0.5, 5000)
+    )
+    mixed = pd.DataFrame(x).add_prefix("x").join(pd.DataFrame(codes).add_prefix("c").astype(str).radd("v"))
+    yield "5,000 rows of mixed columns", mixed, y, True
+    x = random.normal(size=(5000, 300))
+    y = x[:, :15] @ random.normal(size=15) + 2 * x[:, 0] * x[:, 1] > random.logistic(size=5000)
+    yield "300 columns", pd.DataFrame(x).add_prefix("x"), y.astype(int), False
+    X = files.read_table(DATA / "faults" / "fifty_classes.csv")
+    yield "Fifty classes", X.drop(columns="y"), X["y"], False
+
+
+def shapes():
+    side_by_side(
+        (name, [train_test_split(X, pd.Series(y, name="y"), test_size=0.2, random_state=0)], regression)
+        for name, X, y, regression in hard_shapes()
+    )
+
+
+def forecasts():
+    """Weekly units of the wholesaler's 600 most sold products, for the four weeks after each date."""
+    lines = pd.read_csv(DATA / "tables" / "online_retail.tsv.xz", sep="\t", quoting=3, parse_dates=["date"])
+    lines = lines[(lines["quantity"] > 0) & lines["stock_code"].isin(lines["stock_code"].value_counts().index[:600])]
+    weekly = (
+        lines.groupby(["stock_code", lines["date"].dt.to_period("W").dt.start_time])["quantity"].sum().reset_index()
+    )
+    show("From", "RMSE", "Same as the last week")
+    for start in pd.to_datetime(["2011-07-01", "2011-09-01", "2011-11-01"]):
+        past, future = (
+            weekly[weekly["date"] < start],
+            weekly[weekly["date"].between(start, start + pd.Timedelta(weeks=4))],
         )
-    show("Geometric mean of the loss ratio, and of the speed-up", *np.exp(np.log(ratios).mean(axis=0)))
+        last = future["stock_code"].map(past.groupby("stock_code")["quantity"].last()).fillna(past["quantity"].mean())
+        answers = train_table(past, "quantity").predict(future), last
+        show(start.date(), *(root_mean_squared_error(future["quantity"], each) for each in answers))
+
+
+def reasons():
+    rows, model = adult.official_split()[0].sample(100_000, replace=True, random_state=0), load("adult")
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "predictions.csv")
+        _, seconds = timed(lambda: files.write_table(with_predictions(rows, predict_rows(model, rows)), path))
+    show("100,000 Adult rows with their reasons, to a file", seconds)
 
 
 def data_loader_loop(X, y):
@@ -165,4 +244,4 @@ def scale():
 
 
 if __name__ == "__main__":
-    run(peers=peers, network=network, scale=scale)
+    run(peers=peers, shapes=shapes, forecasts=forecasts, reasons=reasons, network=network, scale=scale)

@@ -1,4 +1,4 @@
-"""Vectors laid flat: on a plane, along an axis, or in clusters."""
+"""Vectors laid flat: on a plane, or along an axis."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -27,9 +27,8 @@ def project(vectors: Vectors, method: str = "pca", *, first: Sequence[int] = (),
     if method not in METHODS:
         raise InputError("core.choice", name="method", value=method, choices=", ".join(METHODS))
     most = most or MOST_POINTS[method]
-    rows = np.array(list(dict.fromkeys([*first, *range(min(most, len(vectors)))]))[:most], int)
-    # Neighbours go by direction, so the map does too. One or two numbers have only their length to show.
-    matrix = unit(vectors.matrix[rows]) if vectors.dims > 2 else vectors.matrix[rows]
+    rows = np.array(list(dict.fromkeys([*first, *range(min(most, vectors.mapped()))]))[:most], int)
+    matrix = vectors.laid_out(rows)
     points = _pca(matrix)
     if method == "tsne" and len(rows) > 3 and points[:, 0].std() > 0:
         from sklearn.manifold import TSNE
@@ -60,20 +59,3 @@ def on_axis(vectors: np.ndarray, left: np.ndarray, right: np.ndarray) -> np.ndar
     if length < 1e-6:
         raise InputError("core.same_ends")
     return unit(vectors) @ (right - left) / length
-
-
-def clustered(vectors: Vectors, count: int | None = None) -> list[list[str]]:
-    """The labels of each cluster."""
-    numbers = clusters(vectors, count)
-    return [[vectors.labels[row] for row in np.flatnonzero(numbers == number)] for number in range(numbers.max() + 1)]
-
-
-def clusters(vectors: Vectors, count: int | None = None) -> np.ndarray:
-    """A cluster number for each row, from 0, in order of first appearance."""
-    from sklearn.cluster import KMeans
-
-    sample = vectors.units[:20_000]
-    count = min(count or int(np.clip(round(len(vectors) ** 0.5), 1, 8)), len(np.unique(sample.round(5), axis=0)))
-    found = KMeans(count, n_init=5 if len(sample) < 2000 else 1, random_state=0).fit(sample).predict(vectors.units)
-    _, firsts, numbers = np.unique(found, return_index=True, return_inverse=True)
-    return firsts.argsort().argsort()[numbers]

@@ -190,6 +190,28 @@ class Vectors:
         inputs = [] if raw else [term for term in (*plus, *minus) if isinstance(term, str)]
         return self.scores(total, exclude=inputs)
 
+    def mapped(self) -> int:
+        """How many of the first rows have a place on a map."""
+        return len(self)
+
+    def laid_out(self, rows: np.ndarray) -> np.ndarray:
+        """Neighbours go by direction, so a map does too. One or two numbers have only their length to show."""
+        return unit(self.matrix[rows]) if self.dims > 2 else self.matrix[rows]
+
+    def clusters(self, count: int | None = None) -> np.ndarray:
+        """A cluster number for each row, from 0, in order of first appearance."""
+        from sklearn.cluster import KMeans
+
+        sample = self.units[:20_000]
+        count = min(count or int(np.clip(round(len(self) ** 0.5), 1, 8)), len(np.unique(sample.round(5), axis=0)))
+        found = KMeans(count, n_init=5 if len(sample) < 2000 else 1, random_state=0).fit(sample).predict(self.units)
+        _, firsts, numbers = np.unique(found, return_index=True, return_inverse=True)
+        return firsts.argsort().argsort()[numbers]
+
+    def clusters_of(self, rows: np.ndarray) -> np.ndarray:
+        """For colouring a map of these rows."""
+        return self.take(rows).clusters()
+
     def take(self, rows: Sequence[int] | np.ndarray) -> "Vectors":
         rows = np.asarray(rows, dtype=int)
         counts = None if self.counts is None else self.counts[rows]

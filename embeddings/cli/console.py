@@ -127,7 +127,8 @@ def train_and_save(
     kind: str,
     inputs: Sequence[Path | str | None],
     notes: Callable[[Trained], Sequence[Message]] = lambda model: model.notes_,
-) -> None:
+    more: Callable[[Trained], dict[str, Any]] = lambda model: {},
+) -> Trained:
     _keep_inputs(output, inputs)
     storage.check_replaceable(output, kind)
     started = time.perf_counter()
@@ -140,16 +141,14 @@ def train_and_save(
         Message("core.saved", path=output),
     )
     if as_json:
-        answer(
-            True,
-            {
-                "path": str(output),
-                "device": model.device_,
-                "seconds": seconds,
-                "notes": [*map(say, notes(model))],
-            },
-            (),
-        )
+        document = {
+            "path": str(output),
+            "device": model.device_,
+            "seconds": seconds,
+            "notes": [*map(say, notes(model))],
+        }
+        answer(True, document | more(model), ())
+    return model
 
 
 def check_output(output: Path | None, *inputs: Path | str | None) -> None:

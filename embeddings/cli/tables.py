@@ -1,5 +1,6 @@
 """embeddings tables ..."""
 
+import json
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -8,6 +9,7 @@ import typer
 from embeddings import files, presets
 from embeddings.cli import console
 from embeddings.cli.console import AsJson, Count, Device, MaybeOutput, Model, Output, Preset
+from embeddings.messages import Message
 
 if TYPE_CHECKING:
     from embeddings.files import Reading
@@ -16,7 +18,10 @@ if TYPE_CHECKING:
 app = console.group("Tables: entity embeddings and XGBoost.")
 Target = Annotated[str, typer.Option(help="The column to predict.")]
 Names = Annotated[list[str] | None, typer.Option(help="A column that has this role; may be repeated.")]
-Date = Annotated[str | None, typer.Option(help="Judge on the latest rows by this column, not on random ones.")]
+Date = Annotated[
+    str | None, typer.Option(help="Judge on the latest rows by this column, not on random ones. '' for never.")
+]
+Group = Annotated[str | None, typer.Option(help="Judge on values of this column never seen, such as new customers.")]
 
 
 def _open(file: Path, reading: dict[str, Any]) -> "Reading":
@@ -61,6 +66,8 @@ def train(
     text: Names = None,
     drop: Names = None,
     date: Date = None,
+    group: Group = None,
+    report: Annotated[Path | None, typer.Option(help="Also write an HTML report here.")] = None,
     preset: Preset = None,
     seed: Annotated[int | None, typer.Option(min=0, max=2**31 - 1)] = None,
     device: Device = "auto",
@@ -69,21 +76,41 @@ def train(
     """Measure a model on held-out rows, then train it on all. Name the target in --number or --categorical
     to force regression or classification."""
     from embeddings.tables import summary, train_table
+    from embeddings.tables.summaries import drivers
 
     roles = _roles(category=categorical, number=number, text=text, ignored=drop)
-    params = (
+    params: dict[str, Any] = (
         console.preset_of(presets.TABLES, preset)
         | {"device": device}
         | ({} if seed is None else {"random_state": seed})
     )
-    console.train_and_save(
-        lambda: train_table(_open(file, reading), target, roles=roles, date=date, report=console.progress(), **params),
-        output,
-        as_json,
-        kind="tables",
-        inputs=[file],
-        notes=summary,
-    )
+    console.check_output(report, file)
+
+    def trained() -> "TableModel":
+        opened = _open(file, reading)
+        return train_table(opened, target, roles=roles, date=date, group=group, report=console.progress(), **params)
+
+    def measured(model: "TableModel") -> dict[str, Any]:
+        shown = {name: model.study_[name] for name in ("scores", "known", "classes", "split") if name in model.study_}
+        return shown | {"drivers": drivers(model)}
+
+    model = console.train_and_save(trained, output, as_json, kind="tables", inputs=[file], notes=summary, more=measured)
+    if report:
+        _write_report(model, report)
+
+
+def _write_report(model: "TableModel", output: Path) -> None:
+    from embeddings.tables import write_report
+
+    write_report(model, output, console.language())
+    console.note(Message("core.saved", path=output))
+
+
+@app.command("report")
+def report_on(output: Output, model: Model = None) -> None:
+    """One HTML file on a model: its scores, its drivers and its categories."""
+    console.check_output(output, model)
+    _write_report(_model(model), output)
 
 
 @app.command()
@@ -120,6 +147,7 @@ def compare(
     text: Names = None,
     drop: Names = None,
     date: Date = None,
+    group: Group = None,
     device: Device = "auto",
     as_json: AsJson = False,
 ) -> None:
@@ -128,7 +156,7 @@ def compare(
 
     roles = _roles(category=categorical, number=number, text=text, ignored=drop)
     result = compare_models(
-        _open(file, reading), target, roles=roles, date=date, device=device, report=console.progress()
+        _open(file, reading), target, roles=roles, date=date, group=group, device=device, report=console.progress()
     )
     console.note(*result.notes)
     verdict = [*map(console.say, result.verdict)]
@@ -143,7 +171,11 @@ def compare(
 @app.command()
 def nearest(column: str, value: str, k: Count = 10, model: Model = None, as_json: AsJson = False) -> None:
     """The categories that the model treats most like this one."""
-    console.answer_matches(as_json, _model(model).vectors_of(column).nearest(value, k))
+    categories = _model(model).categories(column)
+    found = categories.neighbours(value, k)
+    console.note(*categories.notes_on(value))
+    lines = (f"{each.score:6.3f}  {each.label}  ({each.rows} rows, effect {each.effect:+.4g})" for each in found)
+    console.answer(as_json, {"matches": [*map(vars, found)]}, lines)
 
 
 @app.command()
@@ -151,10 +183,17 @@ def clusters(
     column: str,
     groups: Annotated[int | None, typer.Option(min=1)] = None,
     model: Model = None,
+    output: MaybeOutput = None,
     as_json: AsJson = False,
 ) -> None:
-    """A column's categories, in clusters."""
-    from embeddings import maps
-
-    found = maps.clustered(_model(model).vectors_of(column), groups)
-    console.answer(as_json, {"clusters": found}, (", ".join(labels) for labels in found))
+    """A column's categories in clusters, with their rows and effects. Those with too few rows are set aside."""
+    console.check_output(output, model)
+    table = _model(model).clusters(column, groups)
+    if output:
+        console.write_rows(table, None, output)
+    document = {
+        "clusters": [members.tolist() for _, members in table.groupby("cluster")["category"]],
+        "set_aside": table["category"][table["cluster"].isna()].tolist(),
+        "categories": json.loads(table.to_json(orient="records")),
+    }
+    console.answer(as_json, document, [table.to_string(index=False, na_rep="", float_format="{:+.4g}".format)])

@@ -3,6 +3,7 @@
 from embeddings.markup.documents import STYLE, document
 from embeddings.markup.pieces import (
     EMPTY,
+    bar_rows,
     bars,
     chance,
     column,
@@ -19,6 +20,6 @@ from embeddings.markup.pieces import (
 )
 
 __all__ = [
-    "EMPTY", "STYLE", "bars", "chance", "column", "columns", "document", "heading", "headline", "hint", "join",
-    "labelled", "number", "options", "table", "tag",
+    "EMPTY", "STYLE", "bar_rows", "bars", "chance", "column", "columns", "document", "heading", "headline", "hint",
+    "join", "labelled", "number", "options", "table", "tag",
 ]  # fmt: skip

@@ -29,6 +29,10 @@ def headline(text: str, detail: str = "", tone: str = "") -> Markup:
 
 def bars(rows: Iterable[tuple[str, float, str]], *, scale: float = 1.0, signed: bool = False) -> Markup:
     """A bar for each (label, value, text beside it). Signed bars grow from the middle."""
+    return tag("div", join(*bar_rows(rows, scale, signed)), "v-bars")
+
+
+def bar_rows(rows: Iterable[tuple[str, float, str]], scale: float, signed: bool) -> list[Markup]:
     lines = []
     for label, value, text in rows:
         share = min(1.0, abs(value) / scale) if scale else 0.0
@@ -38,7 +42,7 @@ def bars(rows: Iterable[tuple[str, float, str]], *, scale: float = 1.0, signed: 
             "down" * bool(value < 0), start, width
         )
         lines.append(tag("div", join(tag("span", label), tag("i", bar), tag("em", text)), "v-bar"))
-    return tag("div", join(*lines), "v-bars")
+    return lines
 
 
 def table(header: Sequence[object], rows: Iterable[Sequence[object]]) -> Markup:

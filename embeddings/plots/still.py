@@ -23,7 +23,7 @@ def scatter(vectors: Vectors, *, method: str = "tsne", most: int = 60, title: st
     axes.scatter(
         flat.points[:, 0],
         flat.points[:, 1],
-        c=[COLOURS[number] for number in maps.clusters(vectors.take(flat.rows))],
+        c=[COLOURS[number % len(COLOURS)] for number in vectors.clusters_of(flat.rows)],
         s=30,
     )
     axes.set(xticks=[], yticks=[])

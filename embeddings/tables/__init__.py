@@ -2,10 +2,12 @@
 
 from embeddings.tables.comparison import compare_models
 from embeddings.tables.estimators import EmbeddingClassifier, EmbeddingRegressor, EntityEmbedder
-from embeddings.tables.evaluation import summary, train_table
+from embeddings.tables.evaluation import train_table
 from embeddings.tables.model import TableModel
 from embeddings.tables.prediction import explain, one_row, open_for, predict_rows, with_predictions
+from embeddings.tables.report import write_report
 from embeddings.tables.roles import infer_roles
+from embeddings.tables.summaries import summary
 
 __all__ = [
     "EmbeddingClassifier",
@@ -21,4 +23,5 @@ __all__ = [
     "summary",
     "train_table",
     "with_predictions",
+    "write_report",
 ]

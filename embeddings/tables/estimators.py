@@ -11,7 +11,7 @@ from embeddings.errors import InputError
 from embeddings.tables import labels
 from embeddings.tables.model import TableModel
 from embeddings.tables.network import Network
-from embeddings.tables.target import Target
+from embeddings.tables.target import Target, as_chances
 
 
 class EmbeddingClassifier(ClassifierMixin, TableModel):
@@ -24,10 +24,7 @@ class EmbeddingClassifier(ClassifierMixin, TableModel):
         return Target.of_classes(len(self.classes_)), numbered
 
     def predict_proba(self, X: Any) -> np.ndarray:
-        chances = self.predict_encoded(self.encode_rows(X))
-        if chances.shape[1] == 1:
-            return np.hstack([1 - chances, chances])
-        return chances / chances.sum(axis=1, keepdims=True)
+        return as_chances(self.predict_encoded(self.encode_rows(X)))
 
     def predict(self, X: Any) -> np.ndarray:
         likeliest = self.predict_proba(X).argmax(axis=1)

@@ -74,7 +74,7 @@ def test_texts(run, comments, tmp_path):
     )
     tones = run("texts", "tone", "c.csv", "--column", "comentario", *fast, "--json")
     assert len(tones) == 200 and set(tones[0]) == {"tone", "tone_score"} and tones[0] == tones[1]
-    assert "comentario,tema,tone,tone_score" in run("texts", "tone", "c.csv", *fast).out
+    assert "sucursal,tema,tone,tone_score" in run("texts", "tone", "c.csv", *fast).out
     assert [0, 1] in run("texts", "duplicates", "index", "--json")["duplicates"]
     assert all(run("texts", "suggest", "c.csv", "--category", "tema", *fast, "--json")["categories"][150:])
 

@@ -18,7 +18,7 @@ FAST = ("--encoder", "fast")
 def test_a_csv_comes_back_with_its_own_marks(run, faults):
     run("tables", "train", faults / "ventas.csv", "--target", "total", "-o", "m")
     header, first, *_ = run("tables", "predict", faults / "ventas_new.csv", "--model", "m").out.splitlines()
-    assert header == "pedido;fecha;ciudad;tienda;peso;prediction;note"
+    assert header == "pedido;fecha;ciudad;tienda;peso;prediction;low;high;reason_1;reason_2;reason_3;note"
     assert first.startswith("1000;18/06/2024;Iquitos;2;8,174;") and "." not in first
     assert len(first.split(";")[5].partition(",")[2]) <= 2
     run("tables", "predict", faults / "ventas_new.csv", "--model", "m", "-o", "out.xlsx")

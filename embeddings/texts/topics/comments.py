@@ -14,8 +14,8 @@ from embeddings.texts import encoders
 from embeddings.texts.encoders import Encoder
 from embeddings.texts.subjects import subject_of
 from embeddings.texts.topics.features import Features, Space
-from embeddings.texts.topics.refusing import off_topic_texts
 from embeddings.texts.topics.learning import neighbour_graph
+from embeddings.texts.topics.refusing import off_topic_texts
 
 # Topics are learnt from this many comments at most, and then put to all.
 SAMPLE_ROWS = 10_000

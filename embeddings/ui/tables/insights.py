@@ -2,16 +2,17 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import lru_cache, partial
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import gradio as gr
 import numpy as np
 
-from embeddings import maps, markup, plots
+from embeddings import files, maps, markup, plots
 from embeddings.errors import InputError
-from embeddings.messages import listed
 from embeddings.ui import html, saving
+from embeddings.ui.jobs import Job
 from embeddings.ui.page import Page
 from embeddings.ui.panel import Drawing
 from embeddings.ui.state import Derived, State
@@ -20,8 +21,10 @@ from embeddings.vectors import Vectors
 
 if TYPE_CHECKING:
     from embeddings.tables import TableModel
+    from embeddings.tables.alike import Categories
+    from embeddings.tables.report import Drawer
 
-MOST_FIELDS, MOST_LISTED = 6, 12
+MOST_FIELDS, MOST_NEIGHBOURS = 6, 6
 
 
 @dataclass
@@ -48,12 +51,12 @@ class Subject:
     record: Callable[[Visit], Mapping[str, object]]
     readable: Callable[[Visit, str], str] = lambda visit, name: name
 
-    def vectors(self, visit: Visit) -> Vectors:
+    def vectors(self, visit: Visit) -> "Categories":
         state, found = visit[self.kind], self.embedder(visit).vectors_
         if not found:
             raise InputError("tables.no_vectors")
         if state.column not in found:
-            state.column, state.value = max(found, key=lambda name: min(len(found[name]), 60)), ""
+            state.column, state.value = max(found, key=lambda name: min(found[name].compared, 60)), ""
         return found[state.column]
 
     def draw_map(self, visit: Visit, state: Insights) -> Drawing:
@@ -67,40 +70,56 @@ class Subject:
         said = visit.say("insights.map_intro") + " " + visit.say("insights.star") * (own in flat.rows)
         return {
             "column": {"choices": [(self.readable(visit, name), name) for name in self.embedder(visit).vectors_]},
-            "result": markup.join(html.strips(visit, self.near_and_far(visit, vectors, own or 0)), markup.hint(said)),
+            "result": markup.join(
+                html.strips(visit, self.near_and_far(visit, vectors, own or 0), cosines=False), markup.hint(said)
+            ),
             "map": plots.points(flat.points, names, labels=labels, colours=clusters.tolist(), symbols=symbols),
         }
 
     def near_and_far(self, visit: Visit, vectors: Vectors, row: int) -> list[tuple[str, np.ndarray]]:
-        order = [each for each in np.argsort(-vectors.units @ vectors.units[row]).tolist() if each != row]
+        order = [match.row for match in vectors.nearest(vectors.labels[row], len(vectors))]
         return [
             (self.readable(visit, vectors.labels[each]), vectors.matrix[each])
             for each in dict.fromkeys([row, *order[:1], *order[-1:]])
         ]
 
+    def drawer(self, visit: Visit, model: "TableModel") -> "Drawer":
+        from embeddings.tables.report import Drawer
+
+        return Drawer(model, visit.language, partial(self.readable, visit))
+
     def draw_clusters(self, visit: Visit, state: Insights) -> Drawing:
-        vectors = self.vectors(visit)
-        flat, numbers = state.layout.get(_lay_out, vectors)
-        names = [self.readable(visit, label) for label in flat.labels]
-        typed = {name.casefold(): label for name, label in zip(names, flat.labels, strict=True)}
-        value = state.value.strip()
-        asked = [typed.get(value.casefold(), value)] if value else vectors.labels[:MOST_LISTED]
-        near = [
+        vectors, drawer = self.vectors(visit), self.drawer(visit, self.embedder(visit))
+        state.layout.get(_lay_out, vectors)
+        typed = {self.readable(visit, label).casefold(): label for label in vectors.labels}
+        row = vectors.row(typed.get(value.casefold(), value)) if (value := state.value.strip()) else 0
+        rows = [
             (
-                self.readable(visit, vectors.labels[vectors.row(label)]),
-                ", ".join(f"{self.readable(visit, match.label)} ({match.score:.2f})" for match in matches),
+                self.readable(visit, each.label),
+                markup.number(each.difference * (100 if drawer.in_points else 1)),
+                each.rows,
             )
-            for label, matches in zip(asked, vectors.nearest_many(asked, 8 if value else 2), strict=True)
-        ]
-        clusters = [
-            (number + 1, listed(np.array(names)[numbers == number].tolist())) for number in range(numbers.max() + 1)
+            for each in vectors.neighbours(vectors.labels[row], MOST_NEIGHBOURS)
         ]
         result = markup.join(
-            markup.table([visit.say("insights.category"), visit.say("insights.neighbours")], near),
-            markup.table([visit.say("insights.cluster"), visit.say("insights.categories")], clusters),
-            markup.hint(visit.say("insights.map_shows", shown=len(flat.rows), total=flat.total)),
+            markup.heading(drawer.say("neighbours_of", label=self.readable(visit, vectors.labels[row]))),
+            html.notes(visit, vectors.notes_on(vectors.labels[row])),
+            markup.table([*map(drawer.say, ("category", "difference", "rows"))], rows),
+            drawer.clusters(state.column),
         )
         return {"result": result}
+
+    def download_clusters(self, visit: Visit, state: Insights, job: Job) -> Path:
+        self.vectors(visit)
+        job.notes += files.write_table(self.embedder(visit).clusters(state.column), path := job.path("clusters.xlsx"))
+        return path
+
+    def download_report(self, visit: Visit, state: Insights, job: Job) -> Path:
+        from embeddings.tables import write_report
+
+        with job.turn():
+            write_report(self.model(visit), path := job.path("model.html"), visit.language)
+        return path
 
     def draw_quality(self, visit: Visit, state: Insights) -> Drawing:
         from embeddings.tables import summary
@@ -108,22 +127,14 @@ class Subject:
         model = self.model(visit)
         if not (study := model.study_):
             raise InputError("insights.not_studied")
-        top = [(self.readable(visit, name), growth, f"{growth:+.1%}") for name, growth in study["importance"].items()]
         if state.group_column not in study["groups"]:
             state.group_column = next((name for name in ("sex", *study["groups"]) if name in study["groups"]), "")
-        groups = study["groups"].get(state.group_column) or []
-        cells = [
-            [self.readable(visit, value) if key == "group" else value for key, value in each.items()] for each in groups
-        ]
+        drawer = self.drawer(visit, model)
         return {
-            "result": markup.join(
-                html.notes(visit, summary(model)[:1]),
-                markup.heading(visit.say("insights.importance")),
-                markup.bars(top[:MOST_LISTED], scale=top[0][1] if top else 1),
-            ),
+            "result": html.notes(visit, summary(model)[:1]) + drawer.drivers() + drawer.classes(),
             "plot": _calibration(visit, study["calibration"]),
             "group_column": {"choices": [(self.readable(visit, name), name) for name in study["groups"]]},
-            "groups": groups and markup.table([visit.say(f"insights.{key}") for key in groups[0]], cells),
+            "groups": drawer.groups(state.group_column),
         }
 
     def build(self, page: Page) -> None:
@@ -137,6 +148,9 @@ class Subject:
         with page.more("insights.clusters", name), page.panel(name, self.kind, self.draw_clusters):
             page.field(gr.Textbox, "value", "insights.value")
             page.result()
+            page.change(
+                [page.button("insights.download_clusters", elem_classes="v-snug").click], self.download_clusters
+            )
             saving.export_controls(page, self.vectors)
         name = f"{self.name}-quality"
         with page.more("insights.quality", name), page.panel(name, self.kind, self.draw_quality):
@@ -147,12 +161,15 @@ class Subject:
                     page.plot("plot")
             page.field(gr.Dropdown, "group_column", "insights.by_group", choices=[], is_linked=self.name == "income")
             page.result("groups")
+        with page.panel(f"{self.name}-report", self.kind):
+            page.change([page.button("insights.download_report", elem_classes="v-snug").click], self.download_report)
+            page.result("status")
 
 
 @lru_cache(16)  # every visitor sees the bundled model's
 def _lay_out(vectors: Vectors) -> tuple[maps.Map, np.ndarray]:
     flat = maps.project(vectors, "tsne")
-    return flat, maps.clusters(vectors.take(flat.rows))
+    return flat, vectors.clusters_of(flat.rows)
 
 
 def pushes(visit: Visit, by_field: Mapping[str, float], *, in_points: bool) -> str:

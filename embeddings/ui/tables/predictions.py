@@ -82,10 +82,12 @@ def draw_prediction(visit: Visit, _: Form) -> Drawing:
     likeliest = sorted((chances or {}).items(), key=lambda item: -item[1])[:6]
     # With two classes the pushes are towards the second; the headline may be the first.
     sign = -1 if chances and len(chances) == 2 and likeliest[0][0] == next(iter(chances)) else 1
+    detail = model.target_name_
+    if answer.range:
+        low, high = map(markup.number, answer.range)
+        detail = visit.say("insights.range", target=detail, low=low, high=high)
     result = markup.join(
-        markup.headline(
-            str(answer.prediction) if chances else markup.number(answer.prediction), model.target_name_, "same"
-        ),
+        markup.headline(str(answer.prediction) if chances else markup.number(answer.prediction), detail, "same"),
         html.notes(visit, [answer.note] if answer.note else []),
         markup.bars((name, chance, markup.chance(chance)) for name, chance in likeliest),
         insights.pushes(visit, {name: sign * push for name, push in pushes.items()}, in_points=bool(chances)),

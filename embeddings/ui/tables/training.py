@@ -13,7 +13,7 @@ from embeddings.ui.jobs import Job
 from embeddings.ui.page import Page
 from embeddings.ui.panel import Drawing
 from embeddings.ui.state import Derived, Upload
-from embeddings.ui.visit import TABLES, Visit
+from embeddings.ui.visit import AUTO, TABLES, Visit
 
 if TYPE_CHECKING:
     from embeddings.tables.comparison import ModelComparison
@@ -32,9 +32,10 @@ class Read:
 @dataclass
 class Table(uploads.WithFile):
     target: str = ""
-    split: str = RANDOM
+    split: str = AUTO  # or RANDOM, or a column of dates or of entities
     roles: dict[str, str] = field(default_factory=dict)  # those that the visitor has corrected
     read: Derived[Read] = field(default_factory=Derived)
+    as_target: Derived[tuple[str, Message]] = field(default_factory=Derived)
     compared: "Derived[tuple[ModelComparison, list[Message]]]" = field(default_factory=Derived)
 
     def on_edit(self, name: str) -> None:
@@ -46,9 +47,24 @@ class Table(uploads.WithFile):
         """The table, and the arguments of training or comparing. A choice is kept while its column is."""
         read = self.read.get(_read, self.required(), self.options, **waiting)
         roles = {name: role for name, role in self.roles.items() if name in read.roles and role in ROLES}
-        dates = [name for name, found in read.roles.items() if roles.get(name, found.role) == "date"]
-        target, split = self.settle("target", read.roles, list(read.roles)[-1]), self.settle("split", dates, RANDOM)
-        return read, {"target": target, "roles": roles, "date": None if split == RANDOM else split}
+        target = self.settle("target", read.roles, list(read.roles)[-1])
+        splits = {AUTO: {}, RANDOM: {"date": "", "group": ""}} | {
+            name: {"date" if role == "date" else "group": name}
+            for name, role in _splitters(read, roles, target).items()
+        }
+        return read, {"target": target, "roles": roles, **splits[self.settle("split", splits, AUTO)]}
+
+
+def _splitters(read: Read, chosen: dict[str, str], target: str) -> dict[str, str]:
+    roles = {name: chosen.get(name, found.role) for name, found in read.roles.items() if name != target}
+    return {name: role for name, role in roles.items() if role in ("date", "category", "ignored")}
+
+
+def _as_target(read: Read, target: str, role: str | None) -> tuple[str, Message]:
+    """How it is really treated, which is not by the rules for the other columns."""
+    from embeddings.tables.dataset import describe_target
+
+    return describe_target(read.opened.table[target], role)
 
 
 def _read(upload: Upload, options: dict[str, Any]) -> Read:
@@ -67,17 +83,22 @@ def draw_roles(visit: Visit, table: Table) -> Drawing:
     read, asked = table.question()
     names, rows = {role: visit.say(f"tables_tab.role_{role}") for role in ROLES}, []
     for name, found in read.roles.items():
-        why = "tables.because_chosen" if name in asked["roles"] else found.reason
-        rows.append(
-            (name, html.choice("roles-roles", name, asked["roles"].get(name, found.role), names), visit.say(why))
-        )
-    dates = [(name, name) for name, found in read.roles.items() if asked["roles"].get(name, found.role) == "date"]
+        role, choices = asked["roles"].get(name, found.role), names
+        why = Message("tables.because_chosen") if name in asked["roles"] else found.reason
+        if name == asked["target"]:
+            role, why = table.as_target.get(_as_target, read, name, asked["roles"].get(name))
+            choices = {role: names[role] for role in ("number", "category")}
+        rows.append((name, html.choice("roles-roles", name, role, choices), visit.say(why)))
+    splits = [(visit.say("ui.auto"), AUTO), (visit.say("tables_tab.at_random"), RANDOM)] + [
+        (visit.say("tables_tab.by_date" if role == "date" else "tables_tab.by_group", column=name), name)
+        for name, role in _splitters(read, asked["roles"], asked["target"]).items()
+    ]
     return {
         "result": markup.table(
             [visit.say(key) for key in ("insights.column", "tables_tab.role", "tables_tab.why")], rows
         ),
         "target": {"choices": list(read.roles)},
-        "split": {"choices": [(visit.say("tables_tab.at_random"), RANDOM), *dates], "visible": bool(dates)},
+        "split": {"choices": splits},
     }
 
 
@@ -142,9 +163,7 @@ def build(page: Page) -> None:
                 page.result()
             with gr.Column():
                 page.field(gr.Dropdown, "target", "tables_tab.target", choices=[])
-                page.field(
-                    gr.Dropdown, "split", "tables_tab.split", info="tables_tab.split_info", choices=[], visible=False
-                )
+                page.field(gr.Dropdown, "split", "tables_tab.split", info="tables_tab.split_info", choices=[])
                 with page.panel("table-train", Table, lambda visit, _: {"result": saving.warning(visit, TABLES.name)}):
                     page.result()
                     page.change([page.button("tables_tab.do_train", primary=True).click], train)

@@ -99,7 +99,7 @@ def picture(visit: Visit, walk: Walk) -> str:
 
 def category(visit: Visit, walk: Walk) -> str:
     vectors = visit.model(INCOME, "classic").vectors_["occupation"]
-    return html.strips(visit, ADULT.near_and_far(visit, vectors, vectors.row("Exec-managerial")), explained=True)
+    return html.strips(visit, ADULT.near_and_far(visit, vectors, vectors.row("Exec-managerial")), cosines=False)
 
 
 STEPS = (one_hot, counts, compression, neighbours, mean, picture, category)
