@@ -51,6 +51,13 @@ class Dates:
         return np.where(self.fits[1] if order == "mdy" else ~self.fits[0], *self.readings[::-1])
 
 
+def far_off(dates: pd.Series) -> pd.Series:
+    """The odd date that lies far from all the others, such as 1970's or a mistyped year."""
+    low, high = dates.quantile([0.02, 0.98], interpolation="nearest")
+    reach = max(high - low, pd.Timedelta(days=14)) if dates.count() else pd.NaT
+    return dates.notna() & ~dates.between(low - reach, high + reach)
+
+
 def from_numbers(numbers: np.ndarray, *, serials: bool) -> np.ndarray:
     """Dates written as 20240315, as accounting systems export them, or as Excel's 45366; NaT for all else."""
     compact = np.where((numbers > 19e6) & (numbers < 21e6) & (numbers == numbers.round()), numbers, 0)

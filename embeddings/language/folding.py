@@ -1,6 +1,7 @@
 """Words as people type them: what a word is, and which differences don't count."""
 
 import unicodedata
+from collections import Counter
 
 import regex
 
@@ -34,6 +35,23 @@ def strip_accents(lowered: str) -> str:
 def fold(text: str) -> str:
     """The text without capitals, accents or punctuation."""
     return strip_accents(" ".join(split_words(text)))
+
+
+def name_key(name: str) -> str:
+    """Case, accents and spacing don't tell two names apart."""
+    return strip_accents(lower(" ".join(name.split())))
+
+
+def usual_spellings(names: list[str]) -> list[str]:
+    """Each name as it is most often spelled.
+
+    >>> usual_spellings(["plátano", "Platano ", "plátano"])
+    ['plátano', 'plátano', 'plátano']
+    """
+    counts = Counter(names)
+    usual = {name_key(name): " ".join(name.split()) for name, _ in reversed(counts.most_common())}
+    spelled = {name: usual[name_key(name)] for name in counts}
+    return [spelled[name] for name in names]
 
 
 def sound(word: str) -> str:

@@ -1,5 +1,6 @@
 """Entity embeddings and XGBoost for any table."""
 
+from embeddings.tables import openmp as openmp  # first, before anything else imports XGBoost
 from embeddings.tables.comparison import compare_models
 from embeddings.tables.estimators import EmbeddingClassifier, EmbeddingRegressor, EntityEmbedder
 from embeddings.tables.evaluation import train_table

@@ -23,7 +23,7 @@ OBJECTIVES: dict[str, dict[str, Any]] = {
     "binary": {"objective": "binary:logistic"},
     "multiclass": {"objective": "multi:softprob"},
     "number": {"objective": "reg:squarederror"},
-    "amount": {"objective": "reg:tweedie", "tweedie_variance_power": 1.1, "eval_metric": "rmse"},
+    "amount": {"objective": "reg:tweedie", "tweedie_variance_power": 1.1, "eval_metric": "rmse", "base_score": 1},
 }
 
 

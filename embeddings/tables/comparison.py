@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -66,6 +66,9 @@ def compare_models(
                 dataset.X[~held], dataset.y[~held], split.take(~held), None, part_of(report, done, done + share)
             )
             seconds[name] += (time.perf_counter() - started) / len(folds)
+            # What is added for a trend is the same for every model, and would hide how they differ.
+            if model.blend_.forecast:
+                model.blend_.forecast = replace(model.blend_.forecast, weights=np.array([1.0, 0, 0, 0]))
             predicted[name].append(dataset.predictions(model, held))
             devices.add(model.device_)
             done += share

@@ -12,6 +12,7 @@ from embeddings import files
 from embeddings.errors import InputError
 from embeddings.files.cells import Cells
 from embeddings.files.columns import fit_parsers
+from embeddings.files.dates import far_off
 from embeddings.files.parsers import parser_of, with_parsers
 from embeddings.messages import Message, listed
 from embeddings.tables import labels
@@ -66,6 +67,11 @@ class Dataset:
             notes.append(Message("tables.columns_left_out", columns=listed(ignored)))
         X = X[~blank]
         y = X.pop(target)
+        for name in (name for name, role in found.items() if role == "date"):
+            # One such row would be taken for the start or the end of a trend.
+            if (is_far := far_off(X[name])).any():
+                X[name] = X[name].mask(is_far)
+                notes.append(Message("tables.far_dates", rows=int(is_far.sum()), column=name))
         if not has_classes:
             return cls(X, y, y.to_numpy(), None, found, notes)
         classes, truth = _classes(y)

@@ -24,7 +24,7 @@ from embeddings.tables.target import Target
 from embeddings.tables.training import Trained, TrainingPlan, train
 
 # Below this many multiplications, the CPU has finished before a borrowed GPU would start.
-GPU_FROM_WORK = 5e10
+GPU_FROM_WORK = 2.5e10
 FEW_ROUNDS = 90
 
 

@@ -45,7 +45,9 @@ def find_leaks(dataset: Dataset, suspects: Sequence[str], split: Split) -> list[
             values[name] = np.hstack([encoded.codes, encoded.spelling])
     alone = [name for name in values if name != split.date and _error_left(values[name], truth, has_classes) < ALONE]
     notes = [Message("tables.leak", column=name, target=dataset.y.name) for name in alone]
-    pair = _formula({name: each for name, each in amounts.items() if name not in alone}, truth, has_classes)
+    pair = _formula(
+        {name: each for name, each in amounts.items() if name not in (*alone, split.date)}, truth, has_classes
+    )
     best = [name for name in suspects[:2] if name in values]
     if not pair and split.date not in best and len(best) == 2:
         pair = best if _error_left(np.hstack([values[name] for name in best]), truth, has_classes) < TOGETHER else None

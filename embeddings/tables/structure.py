@@ -37,23 +37,26 @@ def find_split(
     used = {name: codes[name] for name, role in roles.items() if role != "ignored"}
     together = _copies(list(used.values()), truth, has_classes) if used else np.arange(len(X))
     entity = _entity(X, codes, roles, truth, has_classes, together) if group is None and not date else group
-    if entity:
-        together = _joined(together, codes[entity])
-        if together.max() + 1 < LEAST_GIVEN_ENTITIES:
-            raise InputError("tables.too_few_groups", column=entity, least=LEAST_GIVEN_ENTITIES)
-        return Split(together, entity)
-    if not (dates := [date] if date else [name for name in used if roles[name] == "date" and date is None]):
-        return Split(together)
-    # Ranks, so that a few huge sales don't hide how the rest move.
-    answers = np.eye(truth.max() + 1)[truth] if has_classes else pd.Series(truth).rank().to_numpy()[:, None]
-    series = _series({name: codes[name] for name in used if roles[name] == "category"}, answers)
-    keys = _combined([np.zeros(len(X), int), *(codes[name] for name in series)])
-    times = {name: Parser("date").parse(X[name]) for name in dates}
-    moves = {name: max(_movement(times[name], answers, each) for each in (0 * keys, keys)) for name in dates}
-    name = max(moves, key=moves.__getitem__)
-    if date or moves[name] >= LEAST_MOVEMENT:
-        return Split(together, None, name, check_dates(times[name], name), series)
-    return Split(together, series=series)
+    dates = [date] if date else [name for name in used if roles[name] == "date" and date is None and not group]
+    series: tuple[str, ...] = ()
+    if dates:
+        # Ranks, so that a few huge sales don't hide how the rest move.
+        answers = np.eye(truth.max() + 1)[truth] if has_classes else pd.Series(truth).rank().to_numpy()[:, None]
+        series = _series({name: codes[name] for name in used if roles[name] == "category"}, answers)
+        keys = _combined([np.zeros(len(X), int), *(codes[name] for name in series)])
+        # An entity's answer may move with its own dates, as a product's sales do. That it joined late is no trend.
+        within = [codes[entity] + 1] if entity else [0 * keys, keys]
+        times = {name: Parser("date").parse(X[name]) for name in dates}
+        moves = {name: max(_movement(times[name], answers, each) for each in within) for name in dates}
+        name = max(moves, key=moves.__getitem__)
+        if date or moves[name] >= LEAST_MOVEMENT:
+            return Split(together, None, name, check_dates(times[name], name), series)
+    if not entity:
+        return Split(together, series=series)
+    together = _joined(together, codes[entity])
+    if len(np.unique(together[codes[entity] >= 0])) < LEAST_GIVEN_ENTITIES:
+        raise InputError("tables.too_few_groups", column=entity, least=LEAST_GIVEN_ENTITIES)
+    return Split(together, entity)
 
 
 def _codes(values: pd.Series, role: str) -> np.ndarray:
@@ -174,7 +177,11 @@ def _movement(times: np.ndarray, answers: np.ndarray, keys: np.ndarray) -> float
         return 0
     fifths = (pd.Series(times[known]).rank(pct=True).to_numpy() * 4.999).astype(int)
     (before, had), (after, has) = (_left(each, answers[known]) for each in (keys[known], keys[known] * 5 + fifths))
-    if not 0 < has < had or special.fdtrc(had - has, has, (before - after) / (had - has) / (after / has)) > MOVEMENT_P:
+    if (
+        before < 1e-9 * (answers[known] ** 2).sum()
+        or not 0 < has < had
+        or special.fdtrc(had - has, has, (before - after) / (had - has) / (after / has)) > MOVEMENT_P
+    ):
         return 0
     return 1 - (after / has) / (before / had)
 
@@ -187,8 +194,8 @@ def missing_zeros(X: pd.DataFrame, y: pd.Series, roles: Mapping[str, str], split
     days = Parser("date").parse(dated[date]).astype("datetime64[D]").astype(int)
     periods = pd.Series(np.rint((days - days.min()) / period_of(days)), dated.index)
     lives = periods.groupby([0 * periods, *(dated[name] for name in split.series)]).agg(["min", "max", "nunique"])
-    missing = 1 - lives["nunique"].sum() / (lives["max"] - lives["min"] + 1).sum()
+    missing = 1 - (lives["nunique"].sum() + len(X) - len(dated)) / (lives["max"] - lives["min"] + 1).sum()
     is_sales = any(word.startswith(SALES_WORDS) for word in name_words(y.name))
-    if missing < 0.05 or not (is_sales or (split.date and lives["nunique"].sum() > 0.95 * len(dated))):
+    if missing < 0.05 or not (is_sales or (split.date and split.series and lives["nunique"].sum() > 0.95 * len(dated))):
         return []
     return [Message("tables.no_zero_rows", target=y.name, missing=missing, columns=listed([*split.series, date]))]

@@ -108,3 +108,26 @@ def test_two_columns_that_give_the_target_away_are_pointed_out(sales, formula):
     table = sales.assign(precio=random.uniform(5, 90, 900).round(1), importe=random.uniform(20, 900, 900).round(2))
     table["y"] = table.eval(formula)
     assert {"importe", "precio"} <= {value for note in train_table(table, "y").notes_ for value in note.values.values()}
+
+
+def test_products_that_grow_month_by_month_are_a_trend_and_not_just_entities():
+    random = np.random.default_rng(0)
+    product, month = np.divmod(np.arange(720), 12)
+    sold = random.uniform(100, 1000, 60)[product] * (1 + 0.04 * month) + random.normal(0, 5, 720)
+    months = pd.date_range("2025-01-01", periods=12, freq="MS")[month]
+    split = Dataset.of(pd.DataFrame({"product_id": product, "month": months, "sold": sold}), "sold").split()
+    assert (split.date, split.series) == ("month", ("product_id",))
+
+
+@pytest.mark.parametrize("slip", ["2099-01-01", "1970-01-01"])
+def test_one_mistyped_year_does_not_ruin_a_forecast(faults, slip):
+    table = files.read_table(faults / "trend.csv").assign(noise=np.random.default_rng(0).normal(size=300))
+    table.loc[5, "fecha"] = pd.Timestamp(slip)
+    model = train_table(table, "ventas")
+    assert model.study_["scores"]["rmse"] < 10 and [note.key for note in model.notes_] == ["tables.far_dates"]
+
+
+def test_an_amount_that_is_zero_until_late_has_a_score(faults):
+    table = files.read_table(faults / "trend.csv")
+    table.loc[:245, "ventas"] = 0
+    assert np.isfinite(list(train_table(table, "ventas").study_["scores"].values())).all()

@@ -92,3 +92,11 @@ def test_the_workbook_has_the_summary_the_tables_and_her_rows_as_text(comments, 
     assert "=1+1" in zones[0] and sum(sum(row[1:]) for row in trend[1:4]) == 300
     assert rows[0] == [*table, "topic", "tone", "tone_score"]
     assert [row[4] or None for row in rows[1:]] == report.row_topics
+
+
+def test_dates_that_stand_for_whole_months_count_as_whole_months():
+    monthly = np.array([[50] * 4, [50, 50, 50, 5], [50, 50, 50, 5], [40, 40, 40, 90]])
+    topics, months = np.divmod(np.repeat(np.arange(monthly.size), monthly.ravel()), 4)
+    timeline = Timeline.of("mes", pd.Series(pd.date_range("2025-01-01", periods=4, freq="MS")[months]))
+    assert (timeline.unit, timeline.finished) == ("month", 1)
+    assert {topic: rise.start for topic, rise in find_rises(timeline, topics, 4).items()} == {3: 3}

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 from scipy.stats import binom
 
+from embeddings.files.dates import far_off
 from embeddings.texts.reports.significance import LEAST_COUNT, bar, crossed, p_values
 
 # Each unit's longest span in days, pandas' name for it, and how many of the last periods may count as recent.
@@ -16,6 +17,7 @@ UNITS = {
     "month": (1900, "M", (1, 2, 3, 6)),
     "year": (np.inf, "Y", (1, 2)),
 }
+SHORTEST = {"year": 365, "month": 28, "week": 7, "day": 1}
 
 
 @dataclass(frozen=True)
@@ -32,17 +34,18 @@ class Timeline:
     @classmethod
     def of(cls, column: str, dates: pd.Series) -> Self | None:
         """None if all is on one day. A date far from all the others, such as 1970's, is a slip and counts as blank."""
-        dates = dates.dt.normalize()
-        low, high = dates.quantile([0.02, 0.98], interpolation="nearest")
-        reach = max(high - low, pd.Timedelta(days=14)) if dates.count() else pd.NaT
-        dates = dates.where(dates.between(low - reach, high + reach))
+        dates = dates.dt.normalize().mask(far_off(dates))
         if dates.nunique() < 2:
             return None
-        first, last = dates.min(), dates.max()
-        unit = next(unit for unit, (longest, _, _) in UNITS.items() if (last - first).days <= longest)
+        first, last, gap = dates.min(), dates.max(), dates.dropna().drop_duplicates().sort_values().diff().min().days
+        # Dates may stand for whole months or weeks. Then there is no finer unit, and the last of them is complete.
+        stamp = next(unit for unit, shortest in SHORTEST.items() if gap >= shortest)
+        units = list(UNITS)[list(UNITS).index(stamp) :]
+        unit = next(unit for unit in units if (last - first).days <= UNITS[unit][0])
+        start, end = first.to_period(UNITS[stamp][1]).start_time, (last.to_period(UNITS[stamp][1]) + 1).start_time
         spans = pd.period_range(first, last, freq=UNITS[unit][1])
         ends = (spans + 1).start_time
-        days = np.diff([0, *(ends[:-1] - first).days, (last - first).days + 1])
+        days = np.diff([0, *(ends[:-1] - start).days, (min(end, ends[-1]) - start).days])
         labels = [*map(str, spans.start_time.date if unit == "week" else spans)]
         periods = np.where(dates.isna(), -1, ends.searchsorted(dates.fillna(first), side="right"))
         finished = days[-1] / (ends[-1] - spans.start_time[-1]).days

@@ -150,7 +150,11 @@ def _everywhere(holds: sparse.csr_array, words: list[str], language: str, declar
     for number in np.flatnonzero(is_common & ~is_function).tolist():
         having, count = holds[:, [number]].toarray()[:, 0], comments_with[number]
         # How far apart the comments with it and without it are, less what chance alone gives.
-        gap = ((having @ rest) ** 2).sum() * (total / (count * max(1, total - count))) ** 2 / rest.var(axis=0).sum()
+        gap = (
+            ((having @ rest) ** 2).sum()
+            * (total / (count * max(1, total - count))) ** 2
+            / max(rest.var(axis=0).sum(), 1e-9)
+        )
         is_idle = count > 0.9 * total or gap - 1.5 * total / (count * (total - count)) < LEAST_EFFECT
         if is_idle and words[number] not in declared:
             found.append(number)

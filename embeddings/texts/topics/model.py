@@ -10,12 +10,13 @@ import numpy as np
 from embeddings.errors import InputError
 from embeddings.keeping import cards, storage
 from embeddings.keeping.model import Model
+from embeddings.language.folding import name_key
 from embeddings.messages import Message, listed
 from embeddings.texts import encoders
 from embeddings.texts.topics import word_vectors
 from embeddings.texts.topics.features import STEM_BUCKETS, Space
 from embeddings.texts.topics.fitting import Linear
-from embeddings.texts.topics.typed import MOST_TOPICS, Topic, key_of
+from embeddings.texts.topics.typed import MOST_TOPICS, Topic
 from embeddings.vectors import Vectors
 
 SPACE_ARRAYS = ("nuisance", "centre", "buckets", "rarity")
@@ -47,7 +48,7 @@ class Topics(Model):
 
     def find(self, name: str) -> str:
         for own in self.names:
-            if key_of(own) == key_of(name):
+            if name_key(own) == name_key(name):
                 return own
         raise InputError("topics.no_such_topic", name=name[:60], topics=listed(self.names))
 
@@ -60,11 +61,11 @@ class Topics(Model):
 
     def unused(self, names: Iterable[str]) -> list[str]:
         """The names, numbered where a topic or an earlier one has them."""
-        taken, found = {*map(key_of, self.names)}, []
+        taken, found = {*map(name_key, self.names)}, []
         for name in names:
             numbered = (name if number == 1 else f"{name} ({number})" for number in range(1, len(taken) + 2))
-            found.append(next(each for each in numbered if key_of(each) not in taken))
-            taken.add(key_of(found[-1]))
+            found.append(next(each for each in numbered if name_key(each) not in taken))
+            taken.add(name_key(found[-1]))
         return found
 
     def vectors_of(self, column: str | None = None) -> Vectors:

@@ -15,7 +15,7 @@ OFF_TOPIC_MARGIN = 0.31
 # What stands for a comment's likeness to its topic while the topics are still to be found.
 USUAL_EVIDENCE = 0.22
 # A topic such as "Congratulations" claims a kind of bundled text if it is this much more like them than like the rest.
-CLAIMS_FROM = 0.15
+CLAIMS_FROM = 0.12
 # However large the file, it weighs as this many rows against the bundled texts.
 FILE_WEIGHT = 1000
 

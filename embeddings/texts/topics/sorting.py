@@ -8,6 +8,7 @@ from typing import Self
 import numpy as np
 
 from embeddings.errors import InputError
+from embeddings.language.folding import name_key
 from embeddings.texts import encoders
 from embeddings.texts.encoders import Encoder
 from embeddings.texts.topics import finding, fitting
@@ -17,7 +18,7 @@ from embeddings.texts.topics.fitting import Linear
 from embeddings.texts.topics.learning import UNKNOWN, neighbour_graph, one_hot, ridge
 from embeddings.texts.topics.model import Topics
 from embeddings.texts.topics.naming import name_groups
-from embeddings.texts.topics.typed import CATCH_ALLS, MOST_TOPICS, Topic, checked_name, key_of
+from embeddings.texts.topics.typed import CATCH_ALLS, MOST_TOPICS, Topic, checked_name
 from embeddings.vectors import unit
 
 # A correction pulls this many times harder than it needs to, against rows that each resist this much.
@@ -35,12 +36,12 @@ class Sorting:
     def named(
         cls, subjects: list[str], vectors: np.ndarray, encoder: Encoder, typed: list[Topic], labels: list[str]
     ) -> Self:
-        others = next((topic.name for topic in typed if key_of(topic.name) in CATCH_ALLS), None)
+        others = next((topic.name for topic in typed if name_key(topic.name) in CATCH_ALLS), None)
         topics = [topic for topic in typed if topic.name != others]
         if not topics:
             raise InputError("topics.only_catch_all", name=others)
-        places = {key_of(topic.name): place for place, topic in enumerate(topics)} | {"": UNKNOWN}
-        of_label = {label: places.get(key_of(label), len(topics)) for label in set(labels)}
+        places = {name_key(topic.name): place for place, topic in enumerate(topics)} | {"": UNKNOWN}
+        of_label = {label: places.get(name_key(label), len(topics)) for label in set(labels)}
         known = np.array([of_label[label] for label in labels])
         declared = [text for topic in topics for text in (topic.name, topic.description, *topic.examples)]
         comments = Comments.of(subjects, vectors, encoder, declared=declared, labelled=known != UNKNOWN)
@@ -135,7 +136,7 @@ class Sorting:
     def renamed(self, topics: Iterable[str], name: str) -> Self:
         """Several topics under one name are merged."""
         old, name = {*map(self.model.find, topics)}, checked_name(name)
-        if any(key_of(own) == key_of(name) for own in set(self.model.names) - old):
+        if any(name_key(own) == name_key(name) for own in set(self.model.names) - old):
             raise InputError("topics.name_taken", name=name)
         merged = [topic for topic in self.model.typed_ if topic.name in old]
         examples = tuple(text for topic in merged for text in topic.examples)
@@ -171,7 +172,7 @@ class Sorting:
         for row, name in corrections.items():
             if not 0 <= row < len(self.columns):
                 raise InputError("core.range", name="row", value=row, least=0, most=len(self.columns) - 1)
-            if name is not None and key_of(name) not in map(key_of, sorting.model.names):
+            if name is not None and name_key(name) not in map(name_key, sorting.model.names):
                 sorting = sorting._with_columns([checked_name(name)])
             is_own = sorting._is_of(sorting.model.find(name) if name else sorting.model.owners_[0])
             wanted[row] = int(np.where(is_own, sorting.scores[row], -np.inf).argmax())

@@ -8,7 +8,7 @@ from embeddings.arguments import each
 from embeddings.errors import InputError
 from embeddings.files import limits
 from embeddings.files.cells import cell_text, is_placeholder
-from embeddings.language.folding import WORD, lower, strip_accents
+from embeddings.language.folding import WORD, name_key, usual_spellings
 
 MOST_TOPICS, MOST_EXAMPLES, LONGEST_NAME = 200, 2000, 200
 # Such a name describes nothing, so it takes the comments that fit no other.
@@ -36,11 +36,6 @@ class Topic:
         return cls(name.strip(), description.strip(), tuple(filter(None, examples)))
 
 
-def key_of(name: str) -> str:
-    """Case, accents and spacing don't tell two topics apart."""
-    return strip_accents(lower(" ".join(name.split())))
-
-
 def checked_name(name: str) -> str:
     if not WORD.search(name) or len(name) > LONGEST_NAME:
         raise InputError("topics.bad_name", name=name[:40], most=LONGEST_NAME)
@@ -51,12 +46,12 @@ def read_topics(given: Iterable[str | Topic], labels: Iterable[str] = ()) -> lis
     """The typed topics, then one for each label that is not among them."""
     topics: dict[str, Topic] = {}
     for topic in (Topic.parse(line) if isinstance(line, str) else line for line in each(given) if str(line).strip()):
-        earlier = topics.setdefault(key_of(checked_name(topic.name)), topic)
+        earlier = topics.setdefault(name_key(checked_name(topic.name)), topic)
         if earlier is not topic and (topic.description or topic.examples):
             raise InputError("topics.name_taken", name=topic.name)
         limits.check("text_chars", max(map(len, (topic.description, *topic.examples))))
     for label, _ in Counter(filter(None, labels)).most_common():
-        topics.setdefault(key_of(label), Topic(label[:LONGEST_NAME]))
+        topics.setdefault(name_key(label), Topic(label[:LONGEST_NAME]))
     examples = sum(len(topic.examples) for topic in topics.values())
     for name, count, most in (("topics", len(topics), MOST_TOPICS), ("examples", examples, MOST_EXAMPLES)):
         if count > most:
@@ -69,7 +64,4 @@ def read_labels(cells: Iterable[object], comments: int) -> list[str]:
     given = [" ".join(cell_text(value).split()) for value in each(cells)]
     if len(given) != comments:
         raise InputError("texts.label_count", texts=comments, labels=len(given))
-    counts = Counter(value for value in given if not is_placeholder(value) and value != "NA")
-    usual = {key_of(value): value for value, _ in reversed(counts.most_common())}
-    spelled = {value: usual[key_of(value)] for value in counts}
-    return [spelled.get(value, "") for value in given]
+    return usual_spellings(["" if is_placeholder(value) or value == "NA" else value for value in given])
