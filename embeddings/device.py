@@ -7,6 +7,7 @@ they are pickled to and from another process.
 
 import os
 import shutil
+import sys
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -53,6 +54,12 @@ def share_cores() -> None:
     os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
     # With no spin at all, waking the threads makes training a third slower.
     os.environ.setdefault("GOMP_SPINCOUNT", "1000")
+
+
+def keep_openmp_apart() -> None:
+    """On macOS, torch and XGBoost bring an OpenMP each, and two that both start threads crash."""
+    if sys.platform == "darwin":
+        os.environ.setdefault("OMP_NUM_THREADS", "1")
 
 
 def cores() -> int:

@@ -58,7 +58,7 @@ def with_plain_tone(weights: dict[str, torch.Tensor]) -> dict[str, torch.Tensor]
     encoder = AccurateEncoder()
     plain = encoder.encode(texts)
     head = LogisticRegression(C=0.003, max_iter=500).fit(plain, stances, shares)
-    tuned = encoder.encode(texts[::8], corrections=ACCURATE_WEIGHTS) @ weights["tone"].float().numpy()
+    tuned = encoder.encode_with([ACCURATE_WEIGHTS], texts[::8])[0] @ weights["tone"].float().numpy()
     scale = np.std(tuned @ [-1, 0, 1]) / np.std(head.decision_function(plain[::8]) @ [-1, 0, 1])
     added = {"plain_tone": scale * head.coef_.T, "plain_tone_bias": scale * head.intercept_}
     return weights | {name: torch.tensor(array).half().contiguous() for name, array in added.items()}

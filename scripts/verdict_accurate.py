@@ -7,10 +7,10 @@ import torch
 from safetensors.torch import save_file
 
 from embeddings.texts.attention_judge import WEIGHTS, logits, pair_tokens
-from embeddings.texts.minilm import batches, padded
+from embeddings.texts.minilm import PAD, sides_of
 from embeddings.texts.signs import readable
 from scripts import verdict_comments, verdict_data
-from scripts.verdict_tuning import Tuning
+from scripts.verdict_tuning import Tuning, padded
 
 SIDES = "embeddings.token_type_embeddings.weight"
 # A few pairs that share no words, so that it is not sure of itself where the opinions know better.
@@ -51,7 +51,8 @@ def train(tuning: Tuning, epochs: int = 7, rate: float = 1.5e-3, batch_size: int
 
     def predict(tokens: torch.Tensor) -> torch.Tensor:
         with tuning.autocast():
-            return logits(tuning.network, tuning.trained["head"], tokens).float()
+            read = tuning.network(input_ids=tokens, attention_mask=tokens != PAD, token_type_ids=sides_of(tokens))
+            return logits(read.last_hidden_state.float(), tokens, tuning.trained["head"], torch).float()
 
     def losses() -> Iterator[tuple[float, torch.Tensor]]:
         for epoch in range(epochs):
@@ -64,7 +65,8 @@ def train(tuning: Tuning, epochs: int = 7, rate: float = 1.5e-3, batch_size: int
             sequences, labels = read(verdict_data.validation_pairs())
             with torch.no_grad():
                 right = [
-                    predict(tokens).argmax(dim=1) == labels[rows] for rows, tokens in batches(sequences, tuning.device)
+                    predict(padded([sequences[row] for row in rows], tuning.device)).argmax(dim=1) == labels[rows]
+                    for rows in shuffled_batches(sequences, batch_size)
                 ]
             print(f"epoch {epoch + 1}: {torch.cat(right).float().mean():.3f} right on unseen subjects", flush=True)
 

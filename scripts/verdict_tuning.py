@@ -7,11 +7,15 @@ import torch
 from transformers import AutoModel
 
 from embeddings.device import quick_dtype, resolve
-from embeddings.texts.minilm import END, MINILM, PAD, START, padded, tokenize
+from embeddings.texts.minilm import END, MINILM, PAD, START, tokenize
+
+
+def padded(sequences: list[list[int]], device: str) -> torch.Tensor:
+    return torch.nn.utils.rnn.pad_sequence([*map(torch.tensor, sequences)], True, PAD).to(device)
 
 
 class Tuning:
-    """`trained` holds every tensor that learns, under the names that `corrections.corrected` reads."""
+    """`trained` holds every tensor that learns, under the names that `minilm_network.build` reads."""
 
     def __init__(self, rank: int, first_layer: int = 0) -> None:
         torch.manual_seed(0)

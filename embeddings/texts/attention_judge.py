@@ -6,13 +6,14 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from safetensors import safe_open
+from scipy.special import softmax
 
 from embeddings import device as devices
 from embeddings.device import Progress, Report, quiet
 from embeddings.messages import Message
 from embeddings.paths import ASSETS
-from embeddings.texts.corrections import corrected
-from embeddings.texts.minilm import END, MINILM, PAD, START, batches, tokenize
+from embeddings.texts.minilm import END, MINILM, PAD, START, sides_of, token_states, tokenize
 
 WEIGHTS = ASSETS / "texts" / "verdict-accurate.safetensors"
 # The judge learnt from short texts. The rest of a long one reaches the verdict through its opinion and its parts.
@@ -24,16 +25,11 @@ def pair_tokens(folder: Path, pairs: Sequence[tuple[str, str]]) -> list[list[int
     return [[START, *a[:LONGEST].tolist(), END, *b[:LONGEST].tolist(), END] for a, b in zip(first, second, strict=True)]
 
 
-def logits(network: Any, head: Any, tokens: Any) -> Any:
-    """(pairs, 3). Training and judging share this."""
-    import torch
-
-    real, ends = tokens != PAD, (tokens == END).long()
-    in_second = (ends.cumsum(dim=1) - ends).clamp(max=1)
-    states = network(input_ids=tokens, attention_mask=real, token_type_ids=in_second).last_hidden_state.float()
-    sides = torch.stack([real * (1 - in_second), real * in_second], dim=1).float()
-    a, b = (sides @ states / sides.sum(dim=2, keepdim=True)).unbind(dim=1)
-    return torch.hstack([a + b, (a - b).abs(), a * b]) @ head
+def logits(states: Any, tokens: Any, head: Any, library: Any = np) -> Any:
+    """(pairs, 3). Training, with torch as the `library`, and judging share this."""
+    sides = ((tokens != PAD) & (sides_of(tokens) == side) for side in (0, 1))
+    a, b = ((states * own[:, :, None]).sum(1) / own.sum(1)[:, None] for own in sides)
+    return library.hstack([a + b, abs(a - b), a * b]) @ head
 
 
 def judge(
@@ -48,10 +44,12 @@ def judge(
 
 
 def _judge(folder: Path, sequences: list[list[int]], device: str) -> Iterator[Any]:
-    network, trained = corrected(folder, WEIGHTS, device)
     chances, done = np.empty((len(sequences), 3)), 0
-    for chosen, tokens in batches(sequences, device):
-        chances[chosen] = logits(network, trained["head"], tokens).softmax(dim=1).cpu().numpy()
-        done += len(chosen)
-        yield Progress(done / len(sequences), Message("texts.comparing"))
+    head = safe_open(WEIGHTS, "numpy").get_tensor("head").astype(np.float32)
+    for batch in token_states(folder, WEIGHTS, sequences, device):
+        if not isinstance(batch, Progress):
+            chosen, tokens, states = batch
+            chances[chosen], done = softmax(logits(states, tokens, head), axis=1), done + len(chosen)
+            batch = Progress(done / len(sequences), Message("texts.comparing"))
+        yield batch
     yield chances

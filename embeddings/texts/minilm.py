@@ -1,18 +1,20 @@
-"""The `accurate` encoder: multilingual MiniLM, through transformers."""
+"""The `accurate` encoder: multilingual MiniLM."""
 
 from collections.abc import Iterator, Sequence
 from functools import cache, partial
+from itertools import groupby
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+from safetensors import safe_open
 
 from embeddings import device as devices
 from embeddings.device import Progress, Report, quiet
-from embeddings.keeping.pretrained import Pretrained, load_network
+from embeddings.keeping.networks import Network
+from embeddings.keeping.pretrained import Pretrained
 from embeddings.language.folding import lower
 from embeddings.messages import Message
-from embeddings.texts.corrections import corrected
 
 MINILM = Pretrained(
     "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
@@ -22,7 +24,7 @@ MINILM = Pretrained(
 START, PAD, END = 0, 1, 2
 # The model was trained on texts up to 128 tokens; longer ones are read in parts.
 LONGEST = 126
-TOKENS_PER_BATCH = {"cpu": 2048, "cuda": 32768}
+TOKENS_PER_BATCH = {"cpu": 768, "cuda": 32768}
 # Below this, the CPU has finished before a borrowed GPU would start.
 GPU_FROM_TOKENS = 30_000
 
@@ -34,8 +36,14 @@ class AccurateEncoder:
     def __init__(self, device: str = "auto") -> None:
         self.device, self.device_ = device, "cpu"
 
-    def encode(self, texts: Sequence[str], report: Report = quiet, *, corrections: Path | None = None) -> np.ndarray:
-        """(texts, 384): the mean of each text's token states, from MiniLM as it is or with a file of `corrections`."""
+    def encode(self, texts: Sequence[str], report: Report = quiet) -> np.ndarray:
+        """(texts, 384): the mean of each text's token states."""
+        return self.encode_with([None], texts, report)[0]
+
+    def encode_with(
+        self, corrections: Sequence[Path | None], texts: Sequence[str], report: Report = quiet
+    ) -> np.ndarray:
+        """(corrections, texts, 384), in one step so that a GPU is borrowed once. None is MiniLM as it came."""
         folder = MINILM.download(report)
         positions: dict[str, int] = {}
         rows = [positions.setdefault(text, len(positions)) for text in texts]
@@ -45,13 +53,13 @@ class AccurateEncoder:
                 owners.append(owner)
                 parts.append([START, *part.tolist(), END])
         lengths = np.array([len(part) for part in parts], np.float32)
-        seconds = 8 + lengths.sum() / 200_000 if lengths.sum() > GPU_FROM_TOKENS else 0
+        seconds = 8 + len(corrections) * (2 + lengths.sum() / 100_000) if lengths.sum() > GPU_FROM_TOKENS else 0
         sums, self.device_ = devices.run(
             partial(_sum_states, folder, corrections, parts), self.device, report, gpu_seconds=seconds
         )
-        totals = np.zeros((len(positions), self.dims), np.float32)
+        totals = np.zeros((len(positions), *sums.shape[1:]), np.float32)
         np.add.at(totals, owners, sums)
-        return (totals / np.bincount(owners, lengths).astype(np.float32)[:, None])[rows]
+        return (totals / np.bincount(owners, lengths).astype(np.float32)[:, None, None])[rows].swapaxes(0, 1)
 
 
 @cache
@@ -72,33 +80,35 @@ def tokenize(folder: Path, texts: Sequence[str]) -> Iterator[np.ndarray]:
             yield np.array(encoded.ids, np.int32)
 
 
-def batches(sequences: Sequence[Sequence[int]], device: str) -> Iterator[tuple[list[int], Any]]:
-    """Positions and their padded tensor, in batches of like length so that little is padding."""
-    order = sorted(range(len(sequences)), key=lambda i: -len(sequences[i]))
-    start = 0
-    while start < len(order):
-        chosen = order[start : start + max(1, TOKENS_PER_BATCH[device] // len(sequences[order[start]]))]
-        yield chosen, padded([sequences[i] for i in chosen], device)
-        start += len(chosen)
+def token_states(
+    folder: Path, corrections: Path | None, sequences: Sequence[Sequence[int]], device: str
+) -> Iterator[Progress | tuple[list[int], np.ndarray, np.ndarray]]:
+    """Batches of one length each, so that nothing is padding: their places, tokens and states. First, any progress."""
+    run = yield from Network("embeddings.texts.minilm_network", folder, corrections).on(device)
+    table = safe_open(folder / "model.safetensors", "numpy").get_slice("embeddings.word_embeddings.weight")
+    order = sorted(range(len(sequences)), key=lambda place: len(sequences[place]))
+    for length, group in groupby(order, lambda place: len(sequences[place])):
+        places, step = list(group), max(1, TOKENS_PER_BATCH[device] // length)
+        for chosen in (places[start : start + step] for start in range(0, len(places), step)):
+            tokens = np.array([sequences[place] for place in chosen])
+            distinct, rows = np.unique(tokens, return_inverse=True)
+            embedded = np.vstack([table[token : token + 1] for token in distinct.tolist()])[rows]
+            yield chosen, tokens, run(embedded, sides_of(tokens))
 
 
-def padded(sequences: Sequence[Sequence[int]], device: str) -> Any:
-    import torch
-
-    tokens = np.full((len(sequences), max(map(len, sequences))), PAD, np.int64)
-    for row, sequence in zip(tokens, sequences, strict=True):
-        row[: len(sequence)] = sequence
-    return torch.from_numpy(tokens).to(device)
+def sides_of(tokens: Any) -> Any:
+    """0 up to the first END, and 1 after it. For numpy or torch."""
+    ends = (tokens == END) * 1
+    return (ends.cumsum(1) - ends).clip(max=1)
 
 
-def _sum_states(folder: Path, corrections: Path | None, parts: list[list[int]], device: str) -> Iterator[Any]:
-    network = corrected(folder, corrections, device)[0] if corrections else load_network(folder, device)
-    sums = np.empty((len(parts), AccurateEncoder.dims), np.float32)
-    done = 0
-    for chosen, tokens in batches(parts, device):
-        real = tokens != PAD
-        states = network(input_ids=tokens, attention_mask=real).last_hidden_state
-        sums[chosen] = (states.float() * real[:, :, None]).sum(dim=1).cpu().numpy()
-        done += len(chosen)
-        yield Progress(done / len(parts), Message("texts.encoding", done=done, total=len(parts)))
+def _sum_states(folder: Path, versions: Sequence[Path | None], parts: list[list[int]], device: str) -> Iterator[Any]:
+    sums, done = np.empty((len(parts), len(versions), AccurateEncoder.dims), np.float32), 0
+    for number, corrections in enumerate(versions):
+        for batch in token_states(folder, corrections, parts, device):
+            if not isinstance(batch, Progress):
+                sums[batch[0], number], done = batch[2].sum(axis=1), done + len(batch[0])
+                said = Message("texts.encoding", done=done // len(versions), total=len(parts))
+                batch = Progress(done / len(versions) / len(parts), said)
+            yield batch
     yield sums

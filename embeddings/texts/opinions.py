@@ -8,7 +8,7 @@ import numpy as np
 from safetensors.numpy import load_file
 from scipy.special import softmax
 
-from embeddings.device import Report, part_of, quiet
+from embeddings.device import Report, quiet
 from embeddings.paths import ASSETS
 from embeddings.texts import word_opinions
 from embeddings.texts.encoders import Encoder
@@ -33,9 +33,9 @@ class Opinions:
 def read_opinions(encoder: Encoder, spelled: Sequence[str], report: Report = quiet) -> Opinions:
     """The texts have been through `signs.readable`. Every encoder but the accurate one gets the fast model."""
     if isinstance(encoder, AccurateEncoder):
-        tuned, heads = encoder.encode(spelled, part_of(report, 0, 0.5), corrections=ACCURATE_WEIGHTS), _heads()
+        (tuned, as_it_came), heads = encoder.encode_with([ACCURATE_WEIGHTS, None], spelled, report), _heads()
         # Tuned, MiniLM reads implied complaints but suspects plain praise of sarcasm. As it came, it does the reverse.
-        plain = encoder.encode(spelled, part_of(report, 0.5, 1)) @ heads["plain_tone"] + heads["plain_tone_bias"]
+        plain = as_it_came @ heads["plain_tone"] + heads["plain_tone_bias"]
         subjects, tones = tuned @ heads["subject"], (tuned @ heads["tone"] + plain) / 2
     else:
         subjects, tones = word_opinions.read(spelled)
@@ -46,8 +46,8 @@ def read_tones(encoder: Encoder, spelled: Sequence[str], report: Report = quiet)
     """(texts, 3), for users. A model of the tone alone, which also learnt from real reviews, has most of the say."""
     if not isinstance(encoder, AccurateEncoder):
         return read_opinions(encoder, spelled, report).tones
-    tuned = encoder.encode(spelled, part_of(report, 0, 0.5), corrections=ACCURATE_WEIGHTS) @ _heads()["tone"]
-    alone = encoder.encode(spelled, part_of(report, 0.5, 1), corrections=TONE_WEIGHTS) @ _heads()["tone_alone"]
+    tuned, alone = encoder.encode_with([ACCURATE_WEIGHTS, TONE_WEIGHTS], spelled, report)
+    tuned, alone = tuned @ _heads()["tone"], alone @ _heads()["tone_alone"]
     return softmax(OPINION_SHARE * tuned + (1 - OPINION_SHARE) * alone, axis=1)
 
 

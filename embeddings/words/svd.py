@@ -30,7 +30,7 @@ def decompose(
         vectors, values, device = vectors[:, order], np.abs(values[order]), "cpu"
     else:
         # Under a million pairs, borrowing a GPU takes longer than the job.
-        seconds = 3 + matrix.nnz / 1e7 if matrix.nnz > 1e6 else 0
+        seconds = 10 + matrix.nnz / 1e7 if matrix.nnz > 1e6 else 0
         step = partial(_iterate, matrix, dims, seed)
         (vectors, values), device = devices.run(step, device, report, gpu_seconds=seconds)
     # A singular vector's sign is arbitrary, and differs between machines unless it is fixed.

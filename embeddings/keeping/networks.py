@@ -1,0 +1,98 @@
+"""Run a pretrained network: with torch on a GPU, and on the CPU as an 8-bit ONNX copy.
+
+That copy is made by another process, so this one never runs torch on the CPU, which would start CUDA on ZeroGPU."""
+
+import hashlib
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Generator, Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cache
+from importlib import import_module
+from pathlib import Path
+
+import numpy as np
+
+from embeddings import device as devices
+from embeddings.device import Progress
+from embeddings.errors import InputError
+from embeddings.keeping import caches
+from embeddings.messages import Message
+from embeddings.paths import PACKAGE
+
+Run = Callable[..., np.ndarray]
+EXPORTER = "embeddings.keeping.exporting"
+
+
+@dataclass(frozen=True)
+class Network:
+    definition: str  # a module with a `build(folder, corrections, **options)` that returns torch's module
+    folder: Path
+    corrections: Path | None = None
+
+    def on(self, device: str) -> Generator[Progress, None, Run]:
+        """Within a step: `run = yield from network.on(device)`. It takes and returns numpy arrays."""
+        if device != "cpu":
+            return with_torch(self, device)
+        if not (path := caches.exports() / f"{_fingerprint(self)}.onnx").exists():
+            yield from _export(self, path)
+        return _with_onnx(path)
+
+
+@cache
+def _fingerprint(network: Network) -> str:
+    """Of all that the copy depends on. The folder is named by the weights' revision."""
+    sources = [PACKAGE.parent / f"{module.replace('.', '/')}.py" for module in (network.definition, EXPORTER)]
+    parts = [path.read_bytes() for path in (*sources, network.corrections) if path]
+    return hashlib.sha256(b"".join([network.folder.name.encode(), *parts])).hexdigest()[:24]
+
+
+def _export(network: Network, path: Path) -> Iterator[Progress]:
+    command = [sys.executable, "-m", EXPORTER, path, network.definition, network.folder, network.corrections or ""]
+    variables = os.environ | {"CUDA_VISIBLE_DEVICES": "", "SPACES_ZERO_GPU": "false"}
+    with tempfile.TemporaryFile() as log:
+        process = subprocess.Popen([*map(str, command)], cwd=PACKAGE.parent, env=variables, stdout=log, stderr=log)
+        try:
+            while process.poll() is None:
+                yield Progress(0, Message("core.exporting"))
+                time.sleep(0.3)
+        finally:
+            with suppress(OSError):
+                process.kill()
+            process.wait()
+        if not path.exists():
+            log.seek(0)
+            raise InputError(
+                "core.no_export", cause=log.read().decode(errors="replace").strip().rpartition("\n")[2][:200]
+            )
+
+
+@cache
+def _with_onnx(path: Path) -> Run:
+    import onnxruntime
+
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 0 if sys.platform == "darwin" else devices.cores()
+    # Idle threads that spin would take the cores from other visitors' jobs.
+    options.add_session_config_entry("session.force_spinning_stop", "1")
+    session = onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
+    names = [each.name for each in session.get_inputs()]
+    return lambda *inputs: session.run(None, dict(zip(names, inputs, strict=True)))[0]
+
+
+@cache
+def with_torch(network: Network, device: str) -> Run:
+    import torch
+
+    dtype = devices.quick_dtype(device)
+    module = import_module(network.definition).build(network.folder, network.corrections).to(device)
+
+    def run(*inputs: np.ndarray) -> np.ndarray:
+        with torch.no_grad(), torch.autocast(device, dtype, enabled=dtype != torch.float32):
+            return module(*(torch.tensor(array, device=device) for array in inputs)).float().cpu().numpy()
+
+    return run
