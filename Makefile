@@ -16,6 +16,12 @@ lint: .venv/tests
 
 .venv/app: requirements.txt pyproject.toml
 	$(PYTHON) -m venv .venv
+	@# On Linux, PyPI's torch brings 4.5 GB of CUDA. With no NVIDIA card, take the CPU build if its index answers.
+	@if [ "$$(uname)" = Linux ] && ! command -v nvidia-smi >/dev/null; then \
+		$(BIN)/python -m pip install --quiet uv && UV_HTTP_RETRIES=0 $(BIN)/uv pip install --quiet --python $(BIN)/python \
+			--no-deps --torch-backend cpu "$$(grep '^torch==' requirements.txt)" 2>/dev/null \
+			|| echo "The CPU build of torch is out of reach, so pip will choose."; \
+	fi
 	$(BIN)/python -m pip install --quiet --editable .
 	touch $@
 

@@ -16,7 +16,7 @@ from huggingface_hub.utils import validate_repo_id
 
 from embeddings.errors import InputError
 from embeddings.files import limits
-from embeddings.keeping import storage
+from embeddings.keeping import caches, storage
 from embeddings.keeping.cards import REPO_PLACEHOLDER
 from embeddings.paths import ASSETS, PACKAGE, ROOT
 
@@ -70,6 +70,7 @@ def pull(
     if to:
         storage.check_replaceable(to)
     api = HfApi(token=token or (None if token is None else False))
+    cache = cache or caches.hub_cache()
     with _plain_errors(repo, revision=revision):
         try:
             folder = _download(api, repo, revision, cache)
@@ -102,7 +103,7 @@ def _download(api: HfApi, repo: str, revision: str | None, cache: str | Path | N
 def space_files() -> dict[str, Path]:
     """What a Space needs, by its path there."""
     found = {name: ROOT / name for name in ("app.py", "requirements.txt", "README.md", "LICENSE")}
-    for prefix, folder in (("embeddings", PACKAGE), ("assets", ASSETS)):
+    for prefix, folder in (("embeddings", PACKAGE), ("assets", ASSETS), ("docs", ROOT / "docs")):
         for path in sorted(folder.rglob("*")):
             parts = path.relative_to(folder).parts
             if (
@@ -131,7 +132,7 @@ def deploy(space: str, *, hardware: str | None = None, private: bool = False, to
             raise InputError("hub.holds_other", repo=space)
         if private and not info.private:
             raise InputError("hub.is_public", repo=space)
-        stale = [name for name in there - set(files) if name.startswith(("embeddings/", "assets/"))]
+        stale = [name for name in there - set(files) if name.startswith(("embeddings/", "assets/", "docs/"))]
         changes: list[CommitOperation] = [
             *(CommitOperationAdd(name, path) for name, path in files.items()),
             *map(CommitOperationDelete, stale),
@@ -156,8 +157,11 @@ def repo_id(typed: str) -> str:
 
 @contextmanager
 def _plain_errors(repo: str, *, revision: str | None = None, writing: bool = False) -> Iterator[None]:
+    caches.hub_cache()
     try:
         yield
+    except InputError:
+        raise
     except errors.GatedRepoError as error:
         raise InputError("hub.gated", repo=repo) from error
     except errors.RevisionNotFoundError as error:
@@ -168,6 +172,12 @@ def _plain_errors(repo: str, *, revision: str | None = None, writing: bool = Fal
         status = error.response.status_code
         if isinstance(error, errors.RepositoryNotFoundError) and not writing:
             raise InputError("hub.no_repo", repo=repo) from error
-        if status in (401, 403):
-            raise InputError("hub.cannot_write" if writing else "hub.bad_token", repo=repo) from error
-        raise InputError("hub.refused", repo=repo, status=status, reason=error.server_message or "") from error
+        reason = (error.server_message or error.response.reason_phrase)[:300]
+        if status == 401 or (status == 403 and not writing):
+            raise InputError("hub.bad_token", reason=reason) from error
+        key = "hub.cannot_write" if status == 403 else "hub.refused"
+        raise InputError(key, repo=repo, status=status, reason=reason) from error
+    except json.JSONDecodeError as error:  # the client takes any answer about a card for JSON
+        raise InputError("hub.stopped", repo=repo, reason=" ".join(error.doc.split())[:300]) from error
+    except (ValueError, ConnectionError, RuntimeError) as error:  # a card that is refused, and Xet's refusals
+        raise InputError("hub.stopped", repo=repo, reason=" ".join(str(error).split())[:300]) from error

@@ -1,6 +1,9 @@
 """The real huggingface_hub client against a stand-in on loopback."""
 
+import os
 import re
+import subprocess
+import sys
 
 import pytest
 from huggingface_hub import ModelCard
@@ -69,7 +72,7 @@ def test_nobody_borrows_the_machines_token_or_its_cached_copy(hub_server, nobody
     hub_server.requests.clear()
     with pytest.raises(InputError, match="if it is private, sign in"):
         hub.pull("ana/secreto", token=nobody)
-    with pytest.raises(InputError, match="refused to let you write"):
+    with pytest.raises(InputError, match="You may not create a repository there"):
         hub.push(CLASSIC, "ana/otro", token=nobody)
     assert {token for _, _, token in hub_server.requests} == {""}
 
@@ -109,6 +112,38 @@ def test_each_failure_has_its_own_message(hub_server, tmp_path):
     assert len(load(tmp_path / "earlier").vectors_) == 41
 
 
+@pytest.mark.parametrize(
+    ("path", "status", "body", "reason"),
+    [
+        ("/api/repos/create", 403, {"error": "ZeroGPU needs an older account"}, "needs an older account"),
+        ("/api/validate-yaml", 400, {"errors": [{"message": "sdk_version is unknown"}]}, "sdk_version is unknown"),
+        ("/api/validate-yaml", 429, b"Slow down", "Slow down"),
+    ],
+)
+def test_a_refusal_gives_the_hubs_own_reason(hub_server, path, status, body, reason):
+    hub_server.refusals[path] = status, body, {}
+    with pytest.raises(InputError, match=reason):
+        hub.deploy("ana/vecinas", hardware="zero-a10g")
+
+
+def test_with_xet_on_and_a_cache_that_cannot_be_written(hub_server, tmp_path):
+    """The stand-in has no Xet storage, so that upload gets as far as the Hub's refusal."""
+    (tmp_path / "file").touch()
+    variables = {name: value for name, value in os.environ.items() if not name.startswith("HF_")}
+    variables |= {"HF_HOME": str(tmp_path / "file" / "home"), "HF_ENDPOINT": hub_server.url, "HF_TOKEN": "hf_ana"}
+
+    def run(*arguments):
+        command = [sys.executable, "-m", "embeddings", *arguments]
+        return subprocess.run(command, env=variables, cwd=ROOT, capture_output=True, text=True)
+
+    assert run("push", "classic", "ana/modelo").returncode == 0
+    assert len(load(run("pull", "ana/modelo").stdout.strip()).vectors_) == 41
+    hub_server.lfs = True
+    hub_server.refusals["/api/models/ana/modelo/xet-write-token/main"] = 403, {"error": "Storage is full"}, {}
+    refused = run("push", "comments", "ana/modelo")
+    assert refused.returncode == 2 and re.search("403|Storage is full", refused.stderr), refused.stderr
+
+
 def test_with_no_network_an_earlier_pull_serves_and_all_else_says_so(hub_server):
     hub.push(CLASSIC, "ana/modelo")
     folder = hub.pull("ana/modelo")
@@ -128,7 +163,7 @@ def test_deploy_creates_then_updates_a_space_with_just_its_files(hub_server):
     assert hub.deploy("ana/vecinas", hardware="zero-a10g") == f"{hub_server.url}/spaces/ana/vecinas"
     space = hub_server.repos["spaces", "ana/vecinas"]
     assert space.hardware == "zero-a10g"
-    top = {".gitattributes", "app.py", "requirements.txt", "README.md", "LICENSE", "embeddings", "assets"}
+    top = {".gitattributes", "app.py", "requirements.txt", "README.md", "LICENSE", "embeddings", "assets", "docs"}
     assert {name.split("/")[0] for name in space.files} == top
     assert not [name for name in space.files if "__pycache__" in name]
     space.commit(space.files | {"embeddings/old.py": b"", "NOTES.md": b"mine"})
@@ -146,7 +181,7 @@ def test_the_front_matter_and_requirements_suit_a_space():
     front = ModelCard((ROOT / "README.md").read_text("utf-8")).data.to_dict()
     pins = [line for line in (ROOT / "requirements.txt").read_text().splitlines() if not line.startswith("#")]
     assert f"gradio[oauth,mcp]=={front['sdk_version']}" in pins
-    assert all(re.match(r"[\w\[\],-]+==", pin) and not pin.startswith("embeddings") for pin in pins)
+    assert all(re.match(r"[\w\[\],-]+==", pin) for pin in pins if pin != "spaces") and "spaces" in pins
     assert front["python_version"] == "3.12.12" and len(front["short_description"]) <= 60
     assert front["hf_oauth"] and front["hf_oauth_scopes"] == ["contribute-repos"]
     assert front["preload_from_hub"] == [

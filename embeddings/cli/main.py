@@ -129,6 +129,22 @@ def deploy(
     console.answer(as_json, {"url": link}, [link])
 
 
+@app.command()
+def check(space: Annotated[str, typer.Argument(help="owner/name, or an address.")], as_json: AsJson = False) -> None:
+    """Ask a live Space for all four jobs and a short training, and say which device ran it."""
+    from embeddings.cli import checking
+
+    results = list(checking.check(space))
+    lines = (
+        f"{'ok' if each['ok'] else 'FAILED':6} {each['check']:10} {each['seconds']:5} s  {each['answer']}"
+        for each in results
+    )
+    console.answer(as_json, {"checks": results, "device": results[-1].get("device")}, lines)
+    if failed := [each["check"] for each in results if not each["ok"]]:
+        console.note(Message("hub.check_failed", checks=", ".join(failed)))
+        raise typer.Exit(1)
+
+
 def main() -> None:
     os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
     share_cores()

@@ -11,6 +11,7 @@ import gradio as gr
 
 from embeddings.errors import InputError
 from embeddings.files import limits
+from embeddings.ui.jobs import Job
 from embeddings.ui.photos.answer import suited_model
 from embeddings.ui.visit import AUTO, INCOME, Visit
 from embeddings.ui.wiring import ready
@@ -18,6 +19,8 @@ from embeddings.ui.words.neighbours import chosen_model
 from embeddings.words import neighbours
 
 MOST_NEIGHBOURS = 100
+# Enough work to be worth a GPU, or the check would never reach it.
+CHECKED_EPOCHS = 12
 
 
 @contextmanager
@@ -47,8 +50,7 @@ def nearest_words(
     Args:
         word: One word. Capitals, accents, plurals and small typos don't matter.
         k: How many neighbours, from 1 to 100.
-        model: default (the word's own language; Spanish if it is of both), general (Spanish), english, comments
-            (comments to a food distributor) or classic.
+        model: default (the word's own language), general (Spanish), english, comments (to a distributor) or classic.
     """
     with _checked(word=word):
         _one_of("model", model, "default", "general", "english", "comments", "classic")
@@ -112,9 +114,8 @@ def predict_income(record: dict[str, Any]) -> dict[str, Any]:
     """Estimate whether someone in the 1994 US census earned over $50,000. For learning, not for deciding about people.
 
     Args:
-        record: Any of age, education-num (1 to 16), occupation, workclass, hours-per-week, marital-status,
-            relationship, sex, race, native-country, capital-gain and capital-loss, with UCI Adult's values.
-    """
+        record: Any of age, education-num (1 to 16), occupation, workclass, hours-per-week, marital-status, relationship, sex, race, native-country, capital-gain and capital-loss, with UCI Adult's values.
+    """  # noqa: E501 - MCP keeps only an argument's first line
     with _checked():
         from embeddings.tables import adult, explain, one_row, predict_rows
 
@@ -128,6 +129,18 @@ def predict_income(record: dict[str, Any]) -> dict[str, Any]:
         return predict_rows(model, row)[0].as_dict() | {"pushes": explain(model, row)}
 
 
+def check_training() -> dict[str, Any]:
+    """Train a network on Adult for a few seconds, and say which device did it and how well."""
+    with _checked(), (job := Job()).turn():
+        from embeddings.tables import adult
+
+        settings: dict[str, Any] = {"model": "network", "network": {"epochs": CHECKED_EPOCHS}}
+        model = adult.train(*adult.official_split(), report=job.report, **settings)
+        notes = [*map(str, job.done(model.device_))]
+    return {"device": model.device_, "accuracy": model.study_["scores"]["accuracy"], "notes": notes}
+
+
 def build() -> None:
     for endpoint in (nearest_words, compare_complaints, comment_tone, match_photo, predict_income):
         gr.api(endpoint, api_name=endpoint.__name__, concurrency_limit=2)
+    gr.api(check_training, api_name="check_training", api_visibility="undocumented")

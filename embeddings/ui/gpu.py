@@ -33,10 +33,13 @@ def _on_gpu(step: Step, seconds: float) -> Iterator[Any]:
 
 
 def lender(notes: list[Message]) -> Lender | None:
-    """On ZeroGPU, a way to run steps there that carries on with the CPU, and adds a note, once it is refused."""
+    """On ZeroGPU, a way to run a job's first large step there. If it is refused, a note says so.
+
+    Later steps take the CPU: ZeroGPU limits runs as well as seconds, and each may queue for a minute."""
+    turns = iter([True])
 
     def borrow(step: Step, seconds: float) -> Iterator[Any]:
-        if not notes:
+        if next(turns, False):
             try:
                 for event in _on_gpu(step, seconds):
                     if isinstance(event, InputError):

@@ -1,6 +1,7 @@
 """Links that reopen a tab as it is. Everything is in the address, so they outlive a restart."""
 
 import json
+import os
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -27,7 +28,7 @@ SLOTS_OF_TAB = {
     "photo": ("grids", "photos"),
     "income": ("tables", "income"),
 }
-LONGEST_LINK = 8000
+LONGEST_LINK, SPACES = 8000, "https://huggingface.co/spaces"
 
 
 @dataclass
@@ -90,9 +91,11 @@ def _link(page: Page, tab: str, visit: Visit, link: Link) -> Drawing:
                 if isinstance(value, str)
                 else json.dumps(value)
             )
-    address = (
-        link.address.partition("?")[0].partition("#")[0] + "?" + urlencode(query | {"open": opened}, True, safe=",")
+    # Outside the Hub's own frame, a visitor has only the anonymous quota and cannot open a private Space.
+    home = (
+        f"{SPACES}/{os.environ['SPACE_ID']}" if sharing.on_space() else link.address.partition("?")[0].partition("#")[0]
     )
+    address = home + "?" + urlencode(query | {"open": opened}, True, safe=",")
     if len(address) > LONGEST_LINK:
         raise InputError("ui.link_too_long")
     notes = [Message("ui.link_copied"), *[Message("ui.link_without_model")] * (len(repos) < len(own))]

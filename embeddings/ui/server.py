@@ -2,12 +2,15 @@
 
 import threading
 import time
+from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
 
 import gradio as gr
 
 from embeddings import markup
+from embeddings.device import on_zero_gpu
+from embeddings.errors import InputError
 from embeddings.files import limits
 from embeddings.ui import api, complaints, links, models, photos, sharing, tables, walk, words
 from embeddings.ui.page import Page
@@ -64,8 +67,12 @@ def warm_up() -> None:
         visit.model(GRIDS)
         for name in ("general", "english"):
             visit.model(WORDS, name)
-        for name in ("adult", *tables.income.CLASSIC):
-            visit.model(INCOME, name)
+        with suppress(InputError):  # without OpenMP, that tab says so and the others work
+            for name in ("adult", *tables.income.CLASSIC):
+                visit.model(INCOME, name)
+        if on_zero_gpu():  # or each fresh worker would import them on a visitor's quota
+            for module in ("bert.modeling_bert", "dinov2.modeling_dinov2", "auto.modeling_auto"):
+                import_module(f"transformers.models.{module}")
         sharing.load_owners_models()
     finally:
         ready.set()

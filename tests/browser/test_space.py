@@ -4,6 +4,8 @@ import base64
 import hashlib
 import json
 import re
+import subprocess
+import sys
 import time
 from types import SimpleNamespace
 
@@ -14,7 +16,8 @@ from playwright.sync_api import expect
 
 from embeddings import hub
 from embeddings.keeping import storage
-from embeddings.paths import MODELS
+from embeddings.paths import MODELS, ROOT
+from embeddings.texts.minilm import MINILM
 from tests.browser.driving import App
 from tests.stand_ins.hub import Hub
 from tests.stand_ins.scheduler import START_APP, Scheduler
@@ -31,6 +34,8 @@ def space(tmp_path_factory, models):
     for name, content in server.repos["spaces", "owner/vecinas"].files.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_bytes(content)
+    (folder / "cache").mkdir()
+    (folder / "cache" / MINILM.download().parents[1].name).symlink_to(MINILM.download().parents[1])
     server.add("owner/secreto", storage.read_files(MODELS / "words" / "classic"), private=True)
     server.add("ana/ventas", storage.read_files(models["tables"][0].save(folder / "ventas")))
     variables = {
@@ -135,16 +140,26 @@ def test_links_made_on_one_server_open_on_another(app, open_page, visit):
     visit("?" + maker.link("income").partition("?")[2]).sees("income-result", re.compile(r"^\s*<?1% de"))
 
 
-def test_training_borrows_the_gpu_and_carries_on_without_it(space, visit, sales, tmp_path):
+def test_a_small_job_never_borrows_the_gpu(space, visit, sales, tmp_path):
     sales[:60].to_csv(tmp_path / "v.csv", index=False)
     visitor = visit("?tab=income&open=table")
     visitor.upload("table", tmp_path / "v.csv")
     visitor.sees("roles", "ciudad")
     visitor.click("Train on my table")
     visitor.sees("tables-mine", "Done in")
-    asked = space.scheduler.asked_seconds
-    assert len(asked) == 2 and sum(asked) <= 30 and "carried on" not in visitor["tables-mine"].inner_text()
+    assert not space.scheduler.asked_seconds and visitor.link("income").startswith(
+        "https://huggingface.co/spaces/owner/vecinas?"
+    )
+
+
+def test_the_owners_check_borrows_once_and_carries_on_without_quota(space):
+    def check():
+        command = [sys.executable, "-m", "embeddings", "check", space.url, "--json"]
+        return json.loads(subprocess.run(command, cwd=ROOT, capture_output=True, check=True).stdout)
+
+    first = check()
+    assert [each["answer"] for each in first["checks"][1:4]] == ["opposite", "arroz", "<=50K"]
+    assert first["device"] == "cpu" and "carried on" not in first["checks"][-1]["answer"]
+    assert len(space.scheduler.asked_seconds) == 1 and space.scheduler.asked_seconds[0] <= 30
     space.scheduler.has_quota = False
-    visitor.click("Train on my table")
-    visitor.sees("tables-mine", "quota is used up, so the work carried on with the CPU")
-    assert len(asked) == 3
+    assert "quota is used up, so the work carried on with the CPU" in check()["checks"][-1]["answer"]

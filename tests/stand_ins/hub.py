@@ -35,6 +35,7 @@ class Hub(StandIn):
     def __init__(self):
         super().__init__()
         self.repos, self.blobs, self.lfs = {}, {}, False
+        self.refusals = {}
 
     def add(self, name, files, private=False):
         self.repos["models", name] = Repo(private).commit(files)
@@ -43,6 +44,8 @@ class Hub(StandIn):
         return {path.rpartition("/")[2] for method, path, _ in self.requests if method == "GET" and "/resolve/" in path}
 
     def answer(self, method, path, query, body, token):
+        if path in self.refusals:
+            return self.refusals[path]
         if path.startswith("/blobs/"):
             self.blobs[path.removeprefix("/blobs/")] = body
             return 200, {}, {}
