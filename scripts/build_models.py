@@ -33,6 +33,7 @@ STEPS = {
     "texts-synonyms": synonyms.build,
     "photos-classic": photo_models.classic,
     "photos-grids": photo_models.grids,
+    "photos-background": photo_models.background,
     "photos-grocery": photo_models.grocery,
     "tables-adult": table_models.default,
     "tables-classic": table_models.classic,

@@ -3,11 +3,17 @@
 import csv
 from pathlib import Path
 
+import numpy as np
+from safetensors.numpy import save_file
+
 from embeddings import files, load, presets
+from embeddings.device import quiet
 from embeddings.keeping.cards import About
 from embeddings.paths import MODELS
 from embeddings.photos import PhotoModel
 from embeddings.photos.grid import CLASSIC_CROSSES, cross
+from embeddings.photos.lessons import Lesson
+from embeddings.photos.recogniser import BACKGROUND, Background
 from scripts.corpora import DATA
 
 CROSSES = [cross(*place) for place in CLASSIC_CROSSES.values()]
@@ -32,6 +38,15 @@ def grids() -> None:
 def grocery_names() -> dict[str, dict[str, str]]:
     with (Path(__file__).parent / "grocery_names.csv").open(encoding="utf-8") as file:
         return {row["folder"]: row for row in csv.DictReader(file)}
+
+
+def background() -> None:
+    """How photos of one product vary, and what other products look like."""
+    pictures, folders = files.read_labelled_pictures(DATA / "photos" / "grocery_train.zip")
+    lesson = Lesson.of(pictures, folders, (), are_grids=False, device="auto", report=quiet)
+    found = Background.of(lesson.features, lesson.catalogue.products)
+    BACKGROUND.parent.mkdir(exist_ok=True)
+    save_file({name: np.ascontiguousarray(array, np.float16) for name, array in vars(found).items()}, BACKGROUND)
 
 
 def grocery() -> None:

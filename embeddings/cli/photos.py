@@ -7,7 +7,8 @@ import typer
 
 from embeddings import files, presets
 from embeddings.cli import console
-from embeddings.cli.console import AsJson, Count, Device, Model, Output, Preset
+from embeddings.cli.console import AsJson, Count, Device, MaybeOutput, Model, Output, Preset
+from embeddings.errors import InputError
 from embeddings.messages import Message
 from embeddings.words import WordModel
 
@@ -21,6 +22,7 @@ def train(
     words: Annotated[str, typer.Option(help="The word model whose space the photos join.")] = "general",
     features: Annotated[str, typer.Option(help="auto, pixels (6×6) or dinov2 (real photos).")] = "auto",
     preset: Preset = None,
+    start_from: Annotated[str | None, typer.Option(help="Teach these photos to this model.")] = None,
     device: Device = "auto",
     as_json: AsJson = False,
 ) -> None:
@@ -30,20 +32,32 @@ def train(
     def fit() -> PhotoModel:
         opened = files.open_labelled_pictures(source)
         console.note(*opened.notes)
+        if start_from:
+            known = WordModel.load(words).inoffensive
+            return PhotoModel.load(start_from).teach(
+                opened.pictures, opened.labels, words=known, report=console.progress()
+            )
         settings = {"features": features, "device": device, **console.preset_of(presets.PHOTOS, preset)}
         return PhotoModel(WordModel.load(words).inoffensive, **settings).fit(
             opened.pictures, opened.labels, report=console.progress()
         )
 
-    console.train_and_save(fit, output, as_json, kind="photos", inputs=[source, words])
+    console.train_and_save(fit, output, as_json, kind="photos", inputs=[source, words, start_from])
 
 
 @app.command()
-def match(pictures: list[Path], k: Count = 5, model: Model = None, as_json: AsJson = False) -> None:
-    """The product in each picture. Without --model, 6×6 pictures go to 'grids' and real photos to 'grocery'."""
+def match(
+    pictures: list[Path], k: Count = 5, model: Model = None, output: MaybeOutput = None, as_json: AsJson = False
+) -> None:
+    """The product in each picture or folder of them; with -o, as a sheet.
+
+    Without --model, 6×6 pictures go to 'grids' and real photos to 'grocery'."""
     from embeddings.photos import PhotoModel
+    from embeddings.photos.answers import as_table
     from embeddings.photos.grid import attempt, looks_like_grid
 
+    console.check_output(output, model, *pictures)
+    pictures = [each for path in pictures for each in (_inside(path) if path.is_dir() else [path])]
     names = [
         model or ("grocery" if attempt(looks_like_grid, {}, each) is False else "grids") for each in enumerate(pictures)
     ]
@@ -56,6 +70,9 @@ def match(pictures: list[Path], k: Count = 5, model: Model = None, as_json: AsJs
     if len(errors) == len(answers):
         raise errors[0]
     console.note(*(error.message for error in errors))
+    if output:
+        table = as_table([*map(str, pictures)], [answers[picture] for picture in pictures], console.language())
+        console.write_rows(table, None, output)
     documents, lines = [], []
     for picture, name in zip(pictures, names, strict=True):
         answer = answers[picture]
@@ -65,6 +82,15 @@ def match(pictures: list[Path], k: Count = 5, model: Model = None, as_json: AsJs
         label = answer.label or console.say(Message("photos.unknown"))
         lines.append(f"{picture}: {error['error']}" if error else f"{picture}: {label}  ({ranked})")
     console.answer(as_json, documents, lines)
+
+
+def _inside(folder: Path) -> list[Path]:
+    from embeddings.files.pictures import SUFFIXES
+
+    found = sorted(path for path in folder.rglob("[!.]*") if path.suffix.lower() in SUFFIXES)
+    if not found:
+        raise InputError("files.no_pictures", name=folder.name)
+    return found
 
 
 @app.command()

@@ -1,12 +1,16 @@
 """What a photo model says of a picture."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from embeddings.errors import InputError
 from embeddings.vectors import Match, Vectors, top_rows
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 
 @dataclass(frozen=True)
@@ -45,4 +49,20 @@ def by_chances(products: Vectors, chances: np.ndarray, known: float, photos: lis
     # Ordered by logarithm, since tiny probabilities would otherwise all tie.
     return ranked(
         products, chances * known, np.log(chances + 1e-300), known >= 0.5, photos, chances @ products.units, k
+    )
+
+
+def as_table(names: Sequence[str], answers: Sequence[Answer], language: str = "en") -> "pd.DataFrame":
+    """A row for each picture. `product` is blank for "I don't know", and `likeliest` is then the best guess."""
+    import pandas as pd
+
+    return pd.DataFrame(
+        {
+            "file": name,
+            "product": answer.label or "",
+            "confidence": round(answer.matches[0].score, 3) if answer.matches else None,
+            "likeliest": answer.matches[0].label if answer.matches else "",
+            "note": answer.error.message.say(language) if answer.error else "",
+        }
+        for name, answer in zip(names, answers, strict=True)
     )

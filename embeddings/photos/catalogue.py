@@ -32,6 +32,18 @@ class Catalogue:
     def nearest(self, scores: np.ndarray, k: int) -> list[Match]:
         return [Match(self.names[row], min(1.0, float(scores[row])), row) for row in top_rows(scores, k).tolist()]
 
+    def plus(self, other: Self) -> "Catalogue":
+        arrays = (np.concatenate([getattr(each, name) for each in (self, other)]) for name in ("products", "features"))
+        return Catalogue(self.names + other.names, next(arrays), next(arrays), [*self.thumbnails, *other.thumbnails])
+
+    def regrouped(self, numbers: np.ndarray) -> "Catalogue":
+        """Each product gets a new number, and those with -1 go."""
+        rows = np.flatnonzero(numbers[self.products] >= 0).tolist()
+        thumbnails = [self.thumbnails[row] for row in rows] if self.thumbnails else ()
+        return Catalogue(
+            [self.names[row] for row in rows], numbers[self.products[rows]], self.features[rows], thumbnails
+        )
+
     def arrays(self) -> dict[str, np.ndarray]:
         return {
             "photos": self.features,

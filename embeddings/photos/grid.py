@@ -60,7 +60,9 @@ def as_grid(source: Any) -> np.ndarray:
         if values.size != SIDE**2 or not (np.abs(values) < 1e15).all():
             raise InputError("photos.not_a_grid")
         return values.reshape(SIDE, SIDE)
-    return _strongest_contrast(np.asarray(as_image(source, 240).resize((SIDE, SIDE), Image.Resampling.BOX)) / 255)
+    return _strongest_contrast(
+        np.asarray(_cells(as_image(source, 240)).resize((SIDE, SIDE), Image.Resampling.BOX)) / 255
+    )
 
 
 def attempt(read: Callable[[Any], Read], unreadable: dict[int, InputError], numbered: tuple[int, Any]) -> Read | None:
@@ -89,15 +91,39 @@ def looks_like_grid(source: Any) -> bool:
     image = as_image(source, 240)
     if max(image.size) <= 4 * SIDE:
         return True
+    return _left_over(_cells(image), Image.Resampling.NEAREST, Image.Resampling.BICUBIC) <= 1 - BLOCKY
+
+
+def _left_over(image: Image.Image, *ways: Image.Resampling) -> float:
+    """The share of the contrast that six by six cells cannot rebuild. Enlarging, smoothly or not, adds none."""
     fine = np.asarray(image.resize((8 * SIDE, 8 * SIDE), Image.Resampling.BOX), float)
-    # Enlarging, smoothly or not, adds nothing that six by six cells cannot rebuild.
     coarse = image.resize((SIDE, SIDE), Image.Resampling.BOX)
-    rebuilt = [
-        np.asarray(coarse.resize(fine.shape[:2], way), float)
-        for way in (Image.Resampling.NEAREST, Image.Resampling.BICUBIC)
+    errors = (((fine - np.asarray(coarse.resize(fine.shape[:2], way))) ** 2).mean() for way in ways)
+    return float((min(errors) - 1) / (fine.var(axis=(0, 1)).mean() + 1e-9))
+
+
+def _cells(image: Image.Image) -> Image.Image:
+    """Without a margin, or a plot's axes and colour bar, if what is then left is a grid."""
+    pixels = np.asarray(image).astype(int)
+    is_ink = np.abs(pixels - pixels[0, 0]).max(axis=2) > 12
+    if max(image.size) <= 4 * SIDE or not is_ink.any() or is_ink[[0, -1]].mean() + is_ink[:, [0, -1]].mean() > 0.1:
+        return image
+    from scipy import ndimage
+
+    parts = ndimage.label(ndimage.binary_fill_holes(is_ink), np.ones((3, 3)))[0]
+    largest, crops = parts == np.bincount(parts[parts > 0]).argmax(), []
+    # All the ink; then the largest patch of it; then that without its ticks.
+    for ink, least in ((is_ink, 0), (largest, 0), (largest, 0.5)):
+        columns, rows = (np.flatnonzero(ink.sum(axis) > least * ink.sum(axis).max()) for axis in (0, 1))
+        crops.append(image.crop((columns[0], rows[0], columns[-1] + 1, rows[-1] + 1)))
+    # One flat patch is a thing on a background, and no pattern.
+    varied = [
+        crop
+        for crop in crops
+        if np.asarray(crop.resize((SIDE, SIDE), Image.Resampling.BOX)).std(axis=(0, 1)).max() > 12
     ]
-    left_over = min(((fine - each) ** 2).mean() for each in rebuilt)
-    return bool(left_over <= (1 - BLOCKY) * fine.var(axis=(0, 1)).mean() + 1)
+    best = min([image, *varied], key=lambda each: _left_over(each, Image.Resampling.NEAREST))
+    return best if _left_over(best, Image.Resampling.NEAREST) <= 1 - BLOCKY else image
 
 
 def patterns(pixels: np.ndarray) -> np.ndarray:

@@ -2,9 +2,9 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from copy import copy
 from dataclasses import fields
 from itertools import repeat
-from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
@@ -15,27 +15,19 @@ from embeddings.errors import InputError
 from embeddings.files import limits
 from embeddings.keeping import cards, storage
 from embeddings.keeping.model import Model
+from embeddings.language.folding import name_key
 from embeddings.messages import Message, listed
-from embeddings.photos import dino, grid, names
+from embeddings.photos import dino, framing, grid, names
 from embeddings.photos.answers import Answer, by_chances, ranked
-from embeddings.photos.catalogue import Catalogue, thumbnail
-from embeddings.photos.discriminant import IDENTITY, Discriminant
+from embeddings.photos.catalogue import Catalogue
+from embeddings.photos.discriminant import Discriminant
+from embeddings.photos.lessons import Lesson, as_pictures
+from embeddings.photos.recogniser import Background, Recogniser, held_out_guesses
 from embeddings.vectors import Match, Vectors, top_rows, unit
 
 FEATURES, METHODS = ("auto", "pixels", "dinov2"), ("auto", "least_squares")
-# Each real photo is also learnt from altered views, more of them when the photos are few.
-VIEWS_OF_FEW, VIEWS_OF_MANY, FEW_PHOTOS = 3, 1, 600
-
-
-def _as_pictures(given: Any) -> Sequence[Any]:
-    """A bare array of two dimensions is one grid, unless each of its rows is."""
-    is_one_grid = isinstance(given, np.ndarray) and given.shape == (grid.SIDE, grid.SIDE)
-    return [given] if is_one_grid else list(each(given))
-
-
-def _name_of(picture: Any) -> str:
-    """Never the folder: a saved model should not say where its owner keeps things."""
-    return Path(picture).name if isinstance(picture, str) else getattr(picture, "name", "")
+# The ends of a long photo are looked at too, unless its centre is this surely a known product.
+SURE_FROM = 0.8
 
 
 class PhotoModel(Model):
@@ -56,56 +48,93 @@ class PhotoModel(Model):
         for name, choices in (("features", FEATURES), ("method", METHODS)):
             if getattr(self, name) not in choices:
                 raise InputError("core.choice", name=name, value=getattr(self, name), choices=listed(choices))
-        pictures, labels = _as_pictures(pictures), [" ".join(text_of(label).split()) for label in each(labels)]
-        if len(pictures) != len(labels) or not labels or not all(labels):
-            raise InputError("photos.unlabelled")
-        limits.check("pictures", len(pictures))
-        unreadable: dict[int, InputError] = {}
+        pictures = as_pictures(pictures)
         self.features_ = "pixels" if self.method == "least_squares" else self.features
         if self.features_ == "auto":
             sample = enumerate(pictures[:: 1 + len(pictures) // 20])
             are_grids = all(grid.attempt(grid.looks_like_grid, {}, one) is not False for one in sample)
             self.features_ = "pixels" if are_grids else "dinov2"
+        lesson = Lesson.of(
+            pictures, labels, (), are_grids=self.features_ == "pixels", device=self.device, report=report
+        )
+        self.catalogue_, self.skipped_, self.device_, y = (
+            lesson.catalogue,
+            lesson.skipped,
+            lesson.device,
+            lesson.catalogue.products,
+        )
+        self._name(lesson.products, self.words)
         if self.features_ == "pixels":
-            grids = [grid.attempt(grid.as_grid, unreadable, numbered) for numbered in enumerate(pictures)]
+            guesses = grid.leave_one_out(lesson.features, y, lesson.catalogue.names, lesson.products)
         else:
-            views, thumbnails = self._encode_views(pictures, unreadable, report)
-        if not (kept := [row for row in range(len(pictures)) if row not in unreadable]):
-            raise unreadable[0]
-
-        numbers: dict[str, int] = {}
-        y = np.array([numbers.setdefault(labels[row], len(numbers)) for row in kept])
-        self.vectors_ = names.name_vectors(list(numbers), self.words)
-        self.words_ = names.related_words(self.vectors_, self.words)
-        shown = [_name_of(picture) or label for picture, label in zip(pictures, labels, strict=True)]
-        self.skipped_, shown = [shown[row] for row in sorted(unreadable)], [shown[row] for row in kept]
-        if self.features_ == "pixels":
-            self.catalogue_ = Catalogue(shown, y, np.array([pixels.ravel() for pixels in grids if pixels is not None]))
-            guesses = grid.leave_one_out(self.catalogue_.features, y, shown, self.vectors_.labels)
-        else:
-            features = np.concatenate(views, axis=1)
-            self.catalogue_ = Catalogue(shown, y, unit(features[0][:, IDENTITY]).astype(np.float16), thumbnails)
-            self.discriminant_, guesses = Discriminant.fit(features, y)
-        skipped = [Message("photos.skipped", count=len(unreadable), names=listed(self.skipped_))] if unreadable else []
-        self.notes_ = skipped + self._score(y[guesses >= 0], guesses[guesses >= 0])
+            self.recogniser_: Recogniser | Discriminant = Recogniser.fit(lesson.features, y, Background.bundled())
+            guesses = held_out_guesses(lesson.features, y, Background.bundled())
+        self.notes_ = lesson.notes + self._score(y[guesses >= 0], guesses[guesses >= 0])
         return self
 
-    def _encode_views(
-        self, pictures: Sequence[Any], unreadable: dict[int, InputError], report: Report
-    ) -> tuple[list[np.ndarray], list[bytes]]:
-        """Chunks of (views, photos, features), and each photo's thumbnail."""
-        views = 1 + (VIEWS_OF_FEW if len(pictures) <= FEW_PHOTOS else VIEWS_OF_MANY)
-        encoded = []
-        thumbnails: list[bytes] = []
-        for photos in dino.in_chunks(pictures, unreadable, views):
-            stage = part_of(report, len(thumbnails) / len(pictures), (len(thumbnails) + len(photos)) / len(pictures))
-            every_view = np.concatenate(
-                [photos, *(dino.another_view(photos, len(thumbnails) + view) for view in range(1, views))]
+    def _name(self, products: Sequence[str], words: Vectors) -> None:
+        self.words, self.vectors_ = words, names.name_vectors(products, words)
+        self.words_ = names.related_words(self.vectors_, words)
+
+    def teach(self, pictures: Any, labels: Any, *, words: Vectors | None = None, report: Report = quiet) -> Self:
+        """A copy that knows these pictures too. Only they are encoded. A saved model carries only the words near its
+        products, so give it `words` for new names."""
+        model, are_grids = self._changeable(report), self.features_ == "pixels"
+        known = {name_key(other): name for name, other in self.other_names.items() if name in self.vectors_.rows}
+        known |= {name_key(name): name for name in self.vectors_.labels}
+        labels = [known.get(name_key(text_of(label)), label) for label in each(labels)]
+        lesson = Lesson.of(
+            pictures, labels, self.vectors_.labels, are_grids=are_grids, device=self.device, report=report
+        )
+        model.catalogue_, model.notes_ = model.catalogue_.plus(lesson.catalogue), lesson.notes
+        if are_grids:
+            grid.leave_one_out(
+                model.catalogue_.features, model.catalogue_.products, model.catalogue_.names, lesson.products
             )
-            features, self.device_ = dino.encode(every_view, self.device, stage)
-            encoded.append(features.reshape(views, len(photos), -1))
-            thumbnails += map(thumbnail, photos)
-        return encoded, thumbnails
+        elif isinstance(model.recogniser_, Recogniser):
+            model.recogniser_ = model.recogniser_.taught(lesson.features, lesson.catalogue.products)
+        model._name(lesson.products, self.words if words is None else words)
+        return model
+
+    def rename(self, product: str, name: str, *, words: Vectors | None = None) -> Self:
+        """A copy with that name. If another product has it, the two become one."""
+        if not (name := " ".join(name.split())):
+            raise InputError("photos.unlabelled")
+        row = self.vectors_.row(product)
+        others = {name_key(label): label for number, label in enumerate(self.vectors_.labels) if number != row}
+        return self._regrouped(row, others.get(name_key(name), name), words)
+
+    def remove(self, product: str) -> Self:
+        """A copy without that product or its pictures."""
+        if len(self.vectors_) == 1:
+            raise InputError("photos.last_product")
+        return self._regrouped(self.vectors_.row(product), None, None)
+
+    def _regrouped(self, row: int, name: str | None, words: Vectors | None) -> Self:
+        wanted = [name if number == row else label for number, label in enumerate(self.vectors_.labels)]
+        products = [label for label in dict.fromkeys(wanted) if label]
+        numbers = np.array([products.index(label) if label else -1 for label in wanted])
+        model = self._changeable(quiet) if len(products) < len(wanted) else copy(self)
+        model.catalogue_, model.scores_ = model.catalogue_.regrouped(numbers), {}
+        if self.features_ == "dinov2" and isinstance(model.recogniser_, Recogniser):
+            model.recogniser_ = model.recogniser_.regrouped(numbers)
+        model.other_names = {label: other for label, other in self.other_names.items() if label in products}
+        model._name(products, self.words if words is None else words)
+        return model
+
+    def _changeable(self, report: Report) -> Self:
+        """A copy, whose scores no longer hold. An earlier release's discriminants are relearnt from its thumbnails."""
+        model = copy(self)
+        if self.features_ == "dinov2" and isinstance(self.recogniser_, Discriminant):
+            if not self.catalogue_.thumbnails:
+                raise InputError("photos.cannot_change")
+            labels = [self.vectors_.labels[product] for product in self.catalogue_.products]
+            lesson = Lesson.of(
+                self.catalogue_.thumbnails, labels, (), are_grids=False, device=self.device, report=report
+            )
+            model.recogniser_ = Recogniser.fit(lesson.features, self.catalogue_.products, Background.bundled())
+        model.scores_ = {}
+        return model
 
     def _score(self, truth: np.ndarray, guesses: np.ndarray) -> list[Message]:
         if not len(truth):
@@ -128,19 +157,32 @@ class PhotoModel(Model):
 
     def match_many(self, pictures: Sequence[Any], k: int = 5, *, report: Report = quiet) -> list[Answer]:
         """A picture that cannot be read keeps its place, with no matches and an `error`."""
-        pictures, answers = _as_pictures(pictures), []
+        pictures, answers = as_pictures(pictures), []
         unreadable: dict[int, InputError] = {}
         if self.features_ == "pixels":
             grids = (grid.attempt(grid.as_grid, unreadable, numbered) for numbered in enumerate(pictures))
             answers = [self._match_grid(pixels.reshape(1, -1), k) for pixels in grids if pixels is not None]
-        for photos in dino.in_chunks(pictures, unreadable) if self.features_ == "dinov2" else ():
-            features, _ = dino.encode(photos, self.device, report)
-            alike = unit(features[:, IDENTITY]) @ self.catalogue_.features.T
-            for chances, known, photo_scores in zip(*self.discriminant_.assess(features), alike, strict=True):
-                answers.append(by_chances(self.vectors_, chances, known, self.catalogue_.nearest(photo_scores, k), k))
+        else:
+            squares = framing.views if isinstance(self.recogniser_, Recogniser) else framing.centre_square
+            for photos, stage in dino.in_chunks(pictures, unreadable, squares, report):
+                answers += self._match_photos(photos, k, stage)
         for position, error in sorted(unreadable.items()):
             answers.insert(position, Answer(None, [], 0.0, [], np.zeros(self.vectors_.dims), error))
         return answers
+
+    def _match_photos(self, photos: list[list[np.ndarray]], k: int, report: Report) -> list[Answer]:
+        features = dino.encode(np.stack([views[0] for views in photos]), self.device, part_of(report, 0, 0.7))[0]
+        chances, known = self.recogniser_.assess(features)
+        if others := [(row, view) for row in np.flatnonzero(known < SURE_FROM) for view in photos[row][1:]]:
+            more = dino.encode(np.stack([view for _, view in others]), self.device, part_of(report, 0.7, 1))[0]
+            for (row, _), *found in zip(others, more, *self.recogniser_.assess(more), strict=True):
+                if found[2] > known[row]:
+                    features[row], chances[row], known[row] = found
+        alike = unit(features[:, dino.IDENTITY]) @ self.catalogue_.features.T.astype(np.float32)
+        return [
+            by_chances(self.vectors_, chances[row], known[row], self.catalogue_.nearest(each, k), k)
+            for row, each in enumerate(alike)
+        ]
 
     def _match_grid(self, pixels: np.ndarray, k: int) -> Answer:
         catalogue = self.catalogue_
@@ -208,7 +250,9 @@ class PhotoModel(Model):
             "products": self.vectors_.matrix,
             "words": self.words_.matrix.astype(np.float16),
         }
-        arrays |= self.catalogue_.arrays() | (vars(self.discriminant_) if self.features_ == "dinov2" else {})
+        arrays |= self.catalogue_.arrays()
+        if self.features_ == "dinov2":
+            arrays |= {field.name: getattr(self.recogniser_, field.name) for field in fields(self.recogniser_)}
         labels = {"products": [*self.vectors_.labels], "words": [*self.words_.labels], "photos": self.catalogue_.names}
         fitted = {"features": self.features_, "encoder": self._encoder, "scores": self.scores_}
         params = {"features": self.features, "method": self.method}
@@ -224,10 +268,11 @@ class PhotoModel(Model):
         # Only our own encoder is ever loaded, whatever a stranger's config names.
         storage.require(model.features_ in FEATURES[1:] and fitted["encoder"] == model._encoder, "encoder")
         if model.features_ == "dinov2":
-            model.discriminant_ = Discriminant(*(arrays[field.name] for field in fields(Discriminant)))
-            chances, _ = model.discriminant_.assess(np.ones((1, dino.DIMS), np.float32))
-            storage.require(chances.shape[1] == len(model.vectors_) == len(model.discriminant_.centres), "weights")
-        width = IDENTITY.stop if model.features_ == "dinov2" else grid.SIDE**2
+            kind = Discriminant if "weights" in arrays else Recogniser
+            model.recogniser_ = kind(*(arrays[field.name] for field in fields(kind)))
+            chances, _ = model.recogniser_.assess(np.ones((1, dino.DIMS), np.float32))
+            storage.require(chances.shape[1] == len(model.vectors_) == len(arrays.get("centres", chances.T)), "weights")
+        width = dino.IDENTITY.stop if model.features_ == "dinov2" else grid.SIDE**2
         storage.require(
             model.catalogue_.features.shape[1] == width and model.words_.dims == model.vectors_.dims, "width"
         )

@@ -102,9 +102,21 @@ function showNewModel() {
   expecting &&= !vecinas.isIdle;
 }
 
+// A phone opens its camera for such an input. The photo then goes to the panel's own upload box.
+function openCamera(box) {
+  const camera = Object.assign(document.createElement("input"), { type: "file", accept: "image/*" });
+  camera.setAttribute("capture", "environment");
+  camera.onchange = () => {
+    box.files = camera.files;
+    box.dispatchEvent(new Event("change", { bubbles: true }));
+  };
+  camera.click();
+}
+
 setInterval(() => (send(), copyLink(), showNewModel()), 50);
 document.addEventListener("click", (event) => {
   copying ||= Boolean(event.target.closest(".v-share"));
+  if (event.target.closest(".v-camera")) openCamera(event.target.closest(".v-panel").querySelector("input[type=file]"));
   const control = event.target.closest("[data-sets]");
   if (!control) return;
   vecinas.ask(...JSON.parse(control.dataset.sets));

@@ -1,6 +1,6 @@
 """Uploading a file: its box, the options that settle how it is read, and a look at what was read."""
 
-from collections.abc import Container, Sequence
+from collections.abc import Callable, Container, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -80,7 +80,13 @@ def box(page: Page, label: str, handler: Handler = keep, **options: Any) -> None
 
 
 def file_panel(
-    page: Page, name: str, kind: type[WithFile], label: str, example: Handler | None = None, **options: Any
+    page: Page,
+    name: str,
+    kind: type[WithFile],
+    label: str,
+    example: Handler | None = None,
+    more: Callable[[Page], None] | None = None,
+    **options: Any,
 ) -> None:
     def draw(visit: Visit, state: WithFile) -> dict[str, str]:
         return {"result": listing(visit, state.upload, f"{name}-upload")}
@@ -88,9 +94,12 @@ def file_panel(
     with page.panel(name, kind, draw):
         page.setting("upload")
         box(page, label, **options)
-        if example:
+        if example or more:
             with gr.Row(elem_classes="v-examples"):
-                page.change([page.button("ui.example", **SMALL).click], example)
+                if example:
+                    page.change([page.button("ui.example", **SMALL).click], example)
+                if more:
+                    more(page)
         page.result()
         page.result("status")
 

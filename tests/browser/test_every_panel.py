@@ -131,8 +131,10 @@ def test_no_result_outlives_its_file_its_model_or_its_language(app, open_page, c
     panels = {
         each["props"]["elem_id"] for each in config["components"] if each["props"].get("elem_classes") == ["v-panel"]
     }
-    # These need a pattern, a retraining, typed topics and the lesson's fifth step, which other tests reach.
-    assert panels - set(before) == {"grids-mine", "income-mine", "walk-text", "report-named"}
+    # These need a pattern, a retraining, other choices and the lesson's fifth step, which other tests reach.
+    assert panels - set(before) == {
+        *("grids-mine", "grids-edit", "income-mine", "walk-text", "report-named", "photo-really", "trial-sheet")
+    }
     assert sum("zumbayllu" in text for text in before.values()) > 20
 
     list(give(ana, "quena", tmp_path, comments, sales, shop_photos))

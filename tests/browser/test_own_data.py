@@ -6,6 +6,7 @@ import shutil
 from playwright.sync_api import expect
 
 from embeddings import files, load
+from embeddings.paths import EXAMPLES
 
 
 def test_her_words_are_hers_alone_and_every_download_is_of_the_latest(app, open_page, comments, tmp_path):
@@ -147,3 +148,25 @@ def test_her_table(app, open_page, sales, tmp_path):
     ana.click("Cancel")
     ana.sees("table-train-status", "Cancelled")
     ana.sees("batch-read", "400 rows predicted")
+
+
+def test_she_corrects_a_photo_takes_another_and_gets_a_sheet(app, open_page, shop_photos, tmp_path):
+    ana = open_page(app.url + "?tab=photo")
+    ana.click("A lemon")
+    ana.sees("photo-result", re.compile(r"^\s*lemon"))
+    with ana.page.expect_file_chooser() as camera:
+        ana.click("Take a photo")
+    assert camera.value.element.get_attribute("capture") == "environment"
+    camera.value.set_files(shop_photos / "Zyxwq 500" / "0.jpg")
+    ana.sees("photo-result", "know")
+    ana.type("photo-really-name", "pino", enter=True)
+    ana.sees("photo-result", re.compile(r"^\s*pino"))
+    ana.tab("Use my photos")
+    ana.choose("photos-edit-product", "pino")
+    ana.type("photos-edit-name", "abeto")
+    ana.click("Rename")
+    ana.sees("photos-edit", "is renamed")
+    ana.upload("trial-photo", shop_photos / "Zyxwq 500" / "1.jpg", EXAMPLES / "platano.jpg")
+    ana.sees("trial-sheet", "abeto")
+    sheet = files.read_table(ana.download("Download the sheet", tmp_path / "sheet.xlsx"))
+    assert sheet["product"].tolist() == ["abeto", "plátano (banana)"] and sheet["confidence"].min() > 0.5

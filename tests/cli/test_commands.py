@@ -115,6 +115,34 @@ def test_tables(run, sales, tmp_path):
     assert len(run("tables", "predict", ASSETS / "adult" / "adult.test.xz", "--json")) == 16281
 
 
+def test_reports(run, comments, faults, tmp_path):
+    comments[:300].to_csv("c.csv", index=False)
+    asked = ("texts", "report", "c.csv", "--encoder", "fast", "--json")
+    first = run(
+        *asked, "--topic", "Entrega", "--topic", "Precios: alzas", "--by", "sucursal", "--save", "t", "-o", "r.xlsx"
+    )
+    assert {row["topic"] for row in first["rows"]} - {None} == {"Entrega", "Precios: alzas"} and len(
+        first["rows"]
+    ) == 300
+    assert run(*asked, "--model", "t", "-o", "r.html")["rows"] == first["rows"]
+    assert len(run(*asked, "--groups", "3")["topics"]) == 3 and "*.html" in run(*asked, "-o", "r.pdf", status=2).err
+    trained = run(
+        "tables",
+        "train",
+        faults / "repeated_customers.csv",
+        "--target",
+        "fuga",
+        "--group",
+        "cliente_id",
+        "-o",
+        "m",
+        "--json",
+    )
+    assert trained["scores"]["accuracy"] < 0.7 < trained["known"]["accuracy"] and "auc" in trained["scores"]
+    run("tables", "report", "--model", "m", "-o", "m.html")
+    assert "never seen" in (tmp_path / "m.html").read_text("utf-8")
+
+
 def test_hub(run, hub_server):
     pushed = run("push", "photos/classic", "ana/cruces")
     assert "holds: The names of 3 products" in pushed.err and "is private" in pushed.out

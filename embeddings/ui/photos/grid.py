@@ -1,20 +1,21 @@
 """A drawn grid or an uploaded picture, and teaching a new pattern."""
 
 from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import gradio as gr
 
 from embeddings.keeping.model import Model
-from embeddings.messages import Message
 from embeddings.paths import EXAMPLES
 from embeddings.ui import saving, uploads
 from embeddings.ui.jobs import Job
 from embeddings.ui.page import SMALL, Page
 from embeddings.ui.panel import Drawing
-from embeddings.ui.photos import answer
+from embeddings.ui.photos import answer, teaching
 from embeddings.ui.state import Derived, State, Upload
-from embeddings.ui.visit import AUTO, GRIDS, WORDS, Visit
+from embeddings.ui.visit import AUTO, GRIDS, MINE, PHOTOS, Visit
 
 if TYPE_CHECKING:
     from embeddings.photos import PhotoModel
@@ -35,6 +36,7 @@ def _cross(row: int, column: int) -> list[float]:
     return [float(i // 6 == row or i % 6 == column) for i in range(36)]
 
 
+SAMPLES = ("platano", "limon", "jugo")
 PATTERNS = {
     "rice": (_cross(1, 1), 0.15),
     "oil": (_cross(3, 3), 0.3),
@@ -67,6 +69,14 @@ class Pattern(State):
     name: str = ""
 
 
+class PatternChange(teaching.Change):
+    pass
+
+
+class Correction(teaching.Change):
+    pass
+
+
 def match_upload(model: "PhotoModel", upload: Upload) -> "Answer":
     return model.match(upload.path)
 
@@ -96,19 +106,19 @@ def look_at(visit: Visit, state: Picture, job: Job) -> None:
         state.upload = Upload(job.files)
 
 
-def sample_photo(visit: Visit, state: Picture, job: Job) -> None:
-    state.upload = Upload([EXAMPLES / "platano.jpg"])
+def sample_photo(name: str, visit: Visit, state: Picture, job: Job) -> None:
+    state.upload = Upload([EXAMPLES / f"{name}.jpg"])
 
 
 def teach(visit: Visit, state: Pattern, job: Job) -> None:
-    from embeddings.photos import PhotoModel
+    teaching.teach(visit, GRIDS, visit[Picture].grid, state.name, job)
 
-    known = visit.model(GRIDS)
-    labels = [known.vectors_.labels[product] for product in known.catalogue_.products]
-    model = PhotoModel(visit.model(WORDS, "general").inoffensive, features="pixels")
-    model.fit([*known.catalogue_.features, visit[Picture].grid], [*labels, state.name[:80]])
-    model.other_names = known.other_names
-    visit.adopt(model, [Message("photo_tab.taught", name=state.name[:80], products=len(model.vectors_))])
+
+def _photo(visit: Visit) -> Path | None:
+    """Only an answer of the model that would be taught can be corrected."""
+    state = visit[Picture]
+    is_taught = state.model == AUTO or (state.model == MINE and PHOTOS.name in visit.models)
+    return state.upload.path if state.upload and is_taught else None
 
 
 def try_it(page: Page) -> None:
@@ -128,11 +138,16 @@ def try_it(page: Page) -> None:
             with gr.Column():
                 page.result("status")
                 page.result()
+                teaching.correction(page, "photo-really", Correction, PHOTOS, _photo)
         with gr.Row():
             with gr.Column():
                 uploads.box(page, "photo_tab.upload", look_at)
                 with gr.Row(elem_classes="v-examples"):
-                    page.change([page.button("photo_tab.sample", **SMALL).click], sample_photo)
+                    teaching.camera(page)
+                    for sample in SAMPLES:
+                        page.change(
+                            [page.button(f"photo_tab.sample_{sample}", **SMALL).click], partial(sample_photo, sample)
+                        )
                 page.result("file")
                 with page.panel("photo-by", Picture):
                     page.field(gr.Dropdown, "model", "ui.model", choices=answer.MODELS)
@@ -146,6 +161,7 @@ def try_it(page: Page) -> None:
                 name = page.field(gr.Textbox, "name", "photo_tab.name", scale=3)
                 page.change([page.button("photo_tab.do_teach").click, name.submit], teach)
             page.result("status")
+        teaching.editor(page, PatternChange, GRIDS)
         saving.model_panel(page, GRIDS.name)
 
     def found(visit: Visit, state: answer.Find) -> Drawing:
