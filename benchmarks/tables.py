@@ -19,6 +19,7 @@ from embeddings.tables import (
     with_predictions,
 )
 
+SEEDS = (1,)
 # name: target, columns left out for both sides, whether it is a regression
 TABLES = {
     "amazon_employee_access": ("ACTION", [], False),
@@ -30,17 +31,17 @@ TABLES = {
 
 
 def splits(name):
-    """Three times: training rows, test rows, and their targets."""
+    """Training rows, test rows, and their targets. Each further seed adds four minutes, mostly CatBoost's."""
     if name == "adult":
         X, is_test = adult.official_split()
         y = X.pop(adult.TARGET)
-        return [(X[~is_test], X[is_test], y[~is_test], y[is_test])] * 3
+        return [(X[~is_test], X[is_test], y[~is_test], y[is_test])] * len(SEEDS)
     target, left_out, _ = TABLES[name]
     X = files.read_table(DATA / "tables" / f"{name}.csv").drop(columns=left_out).dropna(subset=target)
     y = X.pop(target)
     if name == "amazon_employee_access":
         X = X.astype("category")
-    return [train_test_split(X, y, test_size=0.2, random_state=seed) for seed in range(3)]
+    return [train_test_split(X, y, test_size=0.2, random_state=seed) for seed in SEEDS]
 
 
 def scores(model, X, y, regression):

@@ -94,8 +94,8 @@ def found():
         method(index_of("Madrid, 12"))
     show("Set", "AMI", "BERTopic", "Ratio", "Topics", "BERTopic", "Seconds", "BERTopic", "Faster")
     for name in ("Madrid, 12", "Madrid, 75", "Banking77"):
-        # BERTopic is not seeded, and compiles more code for a large file: the mean of three runs, and the quickest.
-        runs = [[timed(method, index_of(name)) for _ in range(times)] for method, times in ((ours, 1), (bertopic, 3))]
+        # BERTopic is not seeded, and compiles more code for a large file: the mean of two runs, and the quicker.
+        runs = [[timed(method, index_of(name)) for _ in range(times)] for method, times in ((ours, 1), (bertopic, 2))]
         truth = labelled(name)["topic"]
         scores = [float(np.mean([adjusted_mutual_info_score(truth, labels) for labels, _ in each])) for each in runs]
         seconds = [min(took for _, took in each) for each in runs]

@@ -16,8 +16,8 @@ from tests.stand_ins.scheduler import Scheduler
 
 ON_ZERO_GPU = """
 import sys, torch
-# A CPU-only build lacks two things that ZeroGPU's patches look for.
-torch.version.cuda = torch.version.cuda or "13.0"
+# A CPU-only build lacks three things that ZeroGPU's patches look for.
+torch.version.cuda, torch.cuda._is_in_bad_fork = torch.version.cuda or "13.0", bool
 torch._C.__dict__.setdefault("_cuda_init", None)
 import spaces
 assert torch.cuda.is_available(), "the real patches are on"

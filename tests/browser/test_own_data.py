@@ -66,7 +66,7 @@ def test_her_comments(app, open_page, comments, tmp_path):
     ana.click("Suggest the rest")
     ana.sees("suggestions", "for 50 rows")
     result = files.read_table(ana.download("Download as Excel", tmp_path / "out.xlsx"))
-    assert " ".join(result) == "comentario tema group duplicate_set suggested confidence tone tone_score"
+    assert " ".join(result) == "comentario fecha sucursal tema group duplicate_set suggested confidence tone tone_score"
     assert result["comentario"].tolist() == table["comentario"].tolist() and result["group"].nunique() == 3
     ana.download("Download as CSV", tmp_path / "out.csv")
     ana.sees("tools-status", "apostrophe")
@@ -114,7 +114,7 @@ def test_her_table(app, open_page, sales, tmp_path):
     ana.sees("roles", "looks like an id")
     ana["roles"].get_by_label("canal").select_option("ignored")
     ana.sees("roles", "your choice")
-    ana.choose("roles-split", "alta")
+    ana.choose("roles-split", "On the latest, by alta")
     ana.unfold("table-read")
     for separator in ("None", "Semicolon"):
         ana.choose("table-read-separator", separator)
