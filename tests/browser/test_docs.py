@@ -13,7 +13,7 @@ from embeddings.paths import ROOT
 
 @pytest.mark.parametrize(
     "name",
-    ["README.md", "docs/words.md", "docs/texts.md", "docs/photos.md", "docs/tables.md", "docs/hub.md", "docs/files.md"],
+    ["README.md", *(f"docs/{name}.md" for name in ("words", "texts", "reports", "photos", "tables", "hub", "files"))],
 )
 def test_examples(name, request, tmp_path, monkeypatch, capfd, comments, sales, shop_photos):
     text = (ROOT / name).read_text("utf-8")
@@ -31,7 +31,7 @@ def test_examples(name, request, tmp_path, monkeypatch, capfd, comments, sales, 
             exec(code, {})
         elif code.startswith("id="):
             assert "matches" in subprocess.run(code, shell=True, capture_output=True, text=True).stdout
-        for line in re.findall("^embeddings (?!app).*", code, re.M):
+        for line in re.findall("^embeddings (?!app|check).*", code, re.M):
             monkeypatch.setattr(sys, "argv", shlex.split(line))
             with pytest.raises(SystemExit) as end:
                 main()

@@ -120,7 +120,7 @@ def test_her_table(app, open_page, sales, tmp_path):
         ana.choose("table-read-separator", separator)
         ana.sees("table-read", "1 column" if separator == "None" else "6 columns")
     expect(ana["roles"].get_by_label("canal")).to_have_value("ignored")
-    expect(ana.field("roles-split")).to_have_value("alta")
+    expect(ana.field("roles-split")).to_have_value("On the latest, by alta")
     ana.click("Train on my table")
     ana.sees("tables-mine", re.compile("predicts “compra”, from 400 rows.*accuracy.*Not used: cliente, canal"))
     form = ana["table-form"]
@@ -143,7 +143,8 @@ def test_her_table(app, open_page, sales, tmp_path):
     ana.upload("batch", tmp_path / "v.csv")
     ana.sees("batch-read", "400 rows predicted")
     predicted = ana.download("Download my rows with their predictions", tmp_path / "out.csv")
-    assert files.read_table(predicted).shape == (400, 10)
+    assert files.read_table(predicted).shape == (400, 13)
+    ana.choose("roles-split", "On unseen values of ciudad")  # every fold then has its turn, which leaves time to cancel
     ana.click("Train on my table")
     ana.click("Cancel")
     ana.sees("table-train-status", "Cancelled")
