@@ -12,7 +12,7 @@ from benchmarks.measuring import DATA, run, show, timed
 from embeddings import files, load
 from embeddings.device import quiet
 from embeddings.photos import dino
-from embeddings.photos.lessons import Lesson
+from embeddings.photos.labelled import LabelledPhotos
 from embeddings.photos.recogniser import Background, Recogniser
 from scripts.photo_models import grocery_names
 
@@ -28,8 +28,8 @@ def labelled(split):
 def encoded(split):
     """Features and product numbers, encoded once since every model here has the same frozen encoder."""
     pictures, names = labelled(split)
-    lesson = Lesson.of(pictures, names, sorted(set(names)), are_grids=False, device="auto", report=quiet)
-    return lesson.features, lesson.catalogue.products
+    photos = LabelledPhotos.of(pictures, names, sorted(set(names)), are_grids=False, device="auto", report=quiet)
+    return photos.features, photos.catalogue.products
 
 
 def five_of(products, random):

@@ -12,7 +12,7 @@ from embeddings.keeping.cards import About
 from embeddings.paths import MODELS
 from embeddings.photos import PhotoModel
 from embeddings.photos.grid import CLASSIC_CROSSES, cross
-from embeddings.photos.lessons import Lesson
+from embeddings.photos.labelled import LabelledPhotos
 from embeddings.photos.recogniser import BACKGROUND, Background
 from scripts.corpora import DATA
 
@@ -43,8 +43,8 @@ def grocery_names() -> dict[str, dict[str, str]]:
 def background() -> None:
     """How photos of one product vary, and what other products look like."""
     pictures, folders = files.read_labelled_pictures(DATA / "photos" / "grocery_train.zip")
-    lesson = Lesson.of(pictures, folders, (), are_grids=False, device="auto", report=quiet)
-    found = Background.of(lesson.features, lesson.catalogue.products)
+    photos = LabelledPhotos.of(pictures, folders, (), are_grids=False, device="auto", report=quiet)
+    found = Background.of(photos.features, photos.catalogue.products)
     BACKGROUND.parent.mkdir(exist_ok=True)
     save_file({name: np.ascontiguousarray(array, np.float16) for name, array in vars(found).items()}, BACKGROUND)
 

@@ -15,6 +15,7 @@ from embeddings.keeping import cards, storage
 from embeddings.paths import ASSETS, MODELS
 from embeddings.photos.grid import cross
 from embeddings.tables import one_row
+from embeddings.texts import make_report
 
 FORMAT_1 = Path(__file__).parent / "format_1"
 
@@ -123,10 +124,14 @@ def test_format_1_reads_percentages_as_it_did(faults, name):
 
 
 def test_format_2_still_opens():
-    """This folder is never regenerated either."""
+    """These folders are never regenerated either."""
     model = load(FORMAT_1.with_name("format_2") / "tables")
     record = {"peso2": "500 g", "peso3": "sin pesar", "peso": "0,5 kg", "ciudad": "Lima"}
     assert model.predict(one_row(model, record))[0] == pytest.approx(72.9160, abs=1e-3)
+    trend = load(FORMAT_1.with_name("format_2") / "trend")
+    assert trend.predict(one_row(trend, {"fecha": "2024-01-02", "tienda": "A"}))[0] == pytest.approx(463.26, abs=0.01)
+    topics = FORMAT_1.with_name("format_2") / "topics"
+    assert make_report(["el camión llegó tarde", "subió el precio"], model=topics).row_topics == ["Entrega", "Precios"]
 
 
 def test_a_model_never_replaces_one_of_another_kind(tmp_path):

@@ -102,13 +102,14 @@ def answer_matches(as_json: bool, matches: Sequence[Match], **more: Any) -> None
 
 def progress() -> Report:
     """Prints a line about once a second, and nothing for a job shorter than that."""
-    last = time.monotonic()
+    last, printed = time.monotonic(), ""
 
     def report(step: Progress) -> None:
-        nonlocal last
-        if time.monotonic() - last > 1 or step.doing.key == "core.downloading":
-            last = time.monotonic()
-            print(f"{step.fraction:4.0%} {say(step.doing)}", file=sys.stderr)
+        nonlocal last, printed
+        is_due = time.monotonic() - last > 1 or step.doing.key == "core.downloading"
+        if is_due and (line := f"{step.fraction:4.0%} {say(step.doing)}") != printed:
+            last, printed = time.monotonic(), line
+            print(line, file=sys.stderr)
 
     return report
 

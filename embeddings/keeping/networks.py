@@ -26,6 +26,8 @@ from embeddings.paths import PACKAGE
 
 Run = Callable[..., np.ndarray]
 EXPORTER = "embeddings.keeping.exporting"
+# The exports under way, so that the page can say why an answer is slow.
+under_way: list[Path] = []
 
 
 @dataclass(frozen=True)
@@ -56,11 +58,13 @@ def _export(network: Network, path: Path) -> Iterator[Progress]:
     variables = os.environ | {"CUDA_VISIBLE_DEVICES": "", "SPACES_ZERO_GPU": "false"}
     with tempfile.TemporaryFile() as log:
         process = subprocess.Popen([*map(str, command)], cwd=PACKAGE.parent, env=variables, stdout=log, stderr=log)
+        under_way.append(path)
         try:
             while process.poll() is None:
                 yield Progress(0, Message("core.exporting"))
                 time.sleep(0.3)
         finally:
+            under_way.remove(path)
             with suppress(OSError):
                 process.kill()
             process.wait()

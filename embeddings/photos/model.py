@@ -21,7 +21,7 @@ from embeddings.photos import dino, framing, grid, names
 from embeddings.photos.answers import Answer, by_chances, ranked
 from embeddings.photos.catalogue import Catalogue
 from embeddings.photos.discriminant import Discriminant
-from embeddings.photos.lessons import Lesson, as_pictures
+from embeddings.photos.labelled import LabelledPhotos, as_pictures
 from embeddings.photos.recogniser import Background, Recogniser, held_out_guesses
 from embeddings.vectors import Match, Vectors, top_rows, unit
 
@@ -54,22 +54,22 @@ class PhotoModel(Model):
             sample = enumerate(pictures[:: 1 + len(pictures) // 20])
             are_grids = all(grid.attempt(grid.looks_like_grid, {}, one) is not False for one in sample)
             self.features_ = "pixels" if are_grids else "dinov2"
-        lesson = Lesson.of(
+        photos = LabelledPhotos.of(
             pictures, labels, (), are_grids=self.features_ == "pixels", device=self.device, report=report
         )
         self.catalogue_, self.skipped_, self.device_, y = (
-            lesson.catalogue,
-            lesson.skipped,
-            lesson.device,
-            lesson.catalogue.products,
+            photos.catalogue,
+            photos.skipped,
+            photos.device,
+            photos.catalogue.products,
         )
-        self._name(lesson.products, self.words)
+        self._name(photos.products, self.words)
         if self.features_ == "pixels":
-            guesses = grid.leave_one_out(lesson.features, y, lesson.catalogue.names, lesson.products)
+            guesses = grid.leave_one_out(photos.features, y, photos.catalogue.names, photos.products)
         else:
-            self.recogniser_: Recogniser | Discriminant = Recogniser.fit(lesson.features, y, Background.bundled())
-            guesses = held_out_guesses(lesson.features, y, Background.bundled())
-        self.notes_ = lesson.notes + self._score(y[guesses >= 0], guesses[guesses >= 0])
+            self.recogniser_: Recogniser | Discriminant = Recogniser.fit(photos.features, y, Background.bundled())
+            guesses = held_out_guesses(photos.features, y, Background.bundled())
+        self.notes_ = photos.notes + self._score(y[guesses >= 0], guesses[guesses >= 0])
         return self
 
     def _name(self, products: Sequence[str], words: Vectors) -> None:
@@ -83,17 +83,17 @@ class PhotoModel(Model):
         known = {name_key(other): name for name, other in self.other_names.items() if name in self.vectors_.rows}
         known |= {name_key(name): name for name in self.vectors_.labels}
         labels = [known.get(name_key(text_of(label)), label) for label in each(labels)]
-        lesson = Lesson.of(
+        photos = LabelledPhotos.of(
             pictures, labels, self.vectors_.labels, are_grids=are_grids, device=self.device, report=report
         )
-        model.catalogue_, model.notes_ = model.catalogue_.plus(lesson.catalogue), lesson.notes
+        model.catalogue_, model.notes_ = model.catalogue_.plus(photos.catalogue), photos.notes
         if are_grids:
             grid.leave_one_out(
-                model.catalogue_.features, model.catalogue_.products, model.catalogue_.names, lesson.products
+                model.catalogue_.features, model.catalogue_.products, model.catalogue_.names, photos.products
             )
         elif isinstance(model.recogniser_, Recogniser):
-            model.recogniser_ = model.recogniser_.taught(lesson.features, lesson.catalogue.products)
-        model._name(lesson.products, self.words if words is None else words)
+            model.recogniser_ = model.recogniser_.taught(photos.features, photos.catalogue.products)
+        model._name(photos.products, self.words if words is None else words)
         return model
 
     def rename(self, product: str, name: str, *, words: Vectors | None = None) -> Self:
@@ -129,10 +129,10 @@ class PhotoModel(Model):
             if not self.catalogue_.thumbnails:
                 raise InputError("photos.cannot_change")
             labels = [self.vectors_.labels[product] for product in self.catalogue_.products]
-            lesson = Lesson.of(
+            photos = LabelledPhotos.of(
                 self.catalogue_.thumbnails, labels, (), are_grids=False, device=self.device, report=report
             )
-            model.recogniser_ = Recogniser.fit(lesson.features, self.catalogue_.products, Background.bundled())
+            model.recogniser_ = Recogniser.fit(photos.features, self.catalogue_.products, Background.bundled())
         model.scores_ = {}
         return model
 

@@ -14,6 +14,7 @@ from embeddings.vectors import unit
 BACKGROUND = ASSETS / "photos" / "background.safetensors"
 # Whitening damps this many directions, in which photos of one product differ most.
 RANK = 320
+# The scatter is pulled at least this far towards a sphere.
 SHRINKAGE = 0.08
 # The background's scatter weighs as this many of the user's photos.
 BACKGROUND_PHOTOS = 300
@@ -21,6 +22,7 @@ BACKGROUND_PHOTOS = 300
 SAME_PRODUCT = 0.6
 # A photo is of a taught product when its cosine with it, less this share of its best rival's, passes the threshold.
 RIVAL_SHARE, LEAST_RIVAL, THRESHOLD, SOFTNESS = 0.5, 0.3, 0.17, 0.11
+# Cosines times this are the products' log-odds. These constants were chosen on the grocery training photos.
 SHARPNESS = 28
 FOLDS = 3
 

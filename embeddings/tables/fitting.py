@@ -29,7 +29,7 @@ FEW_ROUNDS = 90
 
 
 @dataclass(frozen=True)
-class Problem:
+class TrainingSet:
     """Rows to learn from. The last `held` of them are the judges, and are learnt last."""
 
     rows: Encoded
@@ -81,37 +81,37 @@ class _Trees:
     judged: list[np.ndarray] | None = None  # at the rounds that each half prefers, then that all do
 
 
-def fit_blend(problem: Problem, recipe: Recipe, report: Report) -> tuple[Blend, Trial | None]:
-    forecast = problem.forecast(problem.fitting)
+def fit_blend(training: TrainingSet, recipe: Recipe, report: Report) -> tuple[Blend, Trial | None]:
+    forecast = training.forecast(training.fitting)
     # The judges of a forecast are later than any row that the learners have met.
-    shown = forecast.held_back(problem.rows) if forecast and problem.held else problem.rows
+    shown = forecast.held_back(training.rows) if forecast and training.held else training.rows
     trained, trees, device = None, None, "cpu"
     if recipe.model == "blend" and recipe.tree_inputs != "embeddings":
-        with _meanwhile(partial(_fit_network, problem, shown, recipe), report) as (network, shared):
+        with _meanwhile(partial(_fit_network, training, shown, recipe), report) as (network, shared):
             trees = _fit_trees(
-                problem, shown, recipe, None, shared, lambda: max(1, devices.cores() - network.running())
+                training, shown, recipe, None, shared, lambda: max(1, devices.cores() - network.running())
             )
             trained, device = network.result()
     else:
         share = {"network": 1, "trees": 0.5 * (recipe.tree_inputs == "embeddings")}.get(recipe.model, 0.5)
         if share:
-            trained, device = _fit_network(problem, shown, recipe, part_of(report, 0, share))
+            trained, device = _fit_network(training, shown, recipe, part_of(report, 0, share))
         if share < 1:
-            trees = _fit_trees(problem, shown, recipe, trained, part_of(report, share, 1), devices.cores)
+            trees = _fit_trees(training, shown, recipe, trained, part_of(report, share, 1), devices.cores)
 
     blend = Blend(
-        problem.target, network_share={"network": 1.0, "blend": 0.5, "trees": 0.0}[recipe.model], device=device
+        training.target, network_share={"network": 1.0, "blend": 0.5, "trees": 0.0}[recipe.model], device=device
     )
     if trained:
         blend.network, blend.history = trained.network, trained.history
     if trees:
         blend.inputs, blend.booster = trees.inputs, trees.booster
-    if not problem.held:
+    if not training.held:
         return blend, None
-    predicted, blend.network_share = _judged(problem, blend.network_share, trained, trees)
-    twin = (trees and trees.trial) or Blend(problem.target)
+    predicted, blend.network_share = _judged(training, blend.network_share, trained, trees)
+    twin = (trees and trees.trial) or Blend(training.target)
     twin = replace(twin, network=trained and trained.trial, network_share=blend.network_share, forecast=forecast)
-    return _adjusted(problem, blend, Trial(twin, predicted))
+    return _adjusted(training, blend, Trial(twin, predicted))
 
 
 @contextmanager
@@ -135,12 +135,12 @@ def _meanwhile(work: Callable[[Report], tuple[Trained, str]], report: Report) ->
             raise
 
 
-def _fit_network(problem: Problem, shown: Encoded, recipe: Recipe, report: Report) -> tuple[Trained, str]:
-    y, target, settings = problem.y, problem.target, recipe.network
-    start = Network.untrained(problem.rows, y, problem.sizes, target, settings, recipe.seed)
-    numbers = start.scaling.apply(problem.rows)
+def _fit_network(training: TrainingSet, shown: Encoded, recipe: Recipe, report: Report) -> tuple[Trained, str]:
+    y, target, settings = training.y, training.target, recipe.network
+    start = Network.untrained(training.rows, y, training.sizes, target, settings, recipe.seed)
+    numbers = start.scaling.apply(training.rows)
     judged_numbers = (
-        numbers[problem.judging] if shown is problem.rows else start.scaling.apply(shown.take(problem.judging))
+        numbers[training.judging] if shown is training.rows else start.scaling.apply(shown.take(training.judging))
     )
     plan = TrainingPlan(start, shown.codes, numbers, judged_numbers, y, target, settings, recipe.seed)
     schedule = settings.schedule(plan.rows)
@@ -150,56 +150,60 @@ def _fit_network(problem: Problem, shown: Encoded, recipe: Recipe, report: Repor
 
 
 def _fit_trees(
-    problem: Problem,
+    training: TrainingSet,
     shown: Encoded,
     recipe: Recipe,
     trained: Trained | None,
     report: Report,
     threads: Callable[[], int],
 ) -> _Trees:
-    rows, y, target, sizes = problem.rows, problem.y, problem.target, problem.sizes
+    rows, y, target, sizes = training.rows, training.y, training.target, training.sizes
     groups = choose_groups(rows.codes, sizes, target.outputs) if recipe.tree_inputs == "statistics" else None
     embedded = sorted({*range(len(sizes))} - recipe.hidden_from_trees) if recipe.tree_inputs == "embeddings" else ()
 
     def prepare(part: slice, network: Network | None) -> tuple[TreeInputs, np.ndarray]:
         statistics, cross_fitted = None, None
         if groups is not None:
-            truth, together = target.as_matrix(y[part]), problem.together[part]
+            truth, together = target.as_matrix(y[part]), training.together[part]
             statistics, cross_fitted = Statistics.fit(rows.take(part), truth, groups, recipe.seed, together)
         inputs = TreeInputs(recipe.tree_inputs, sizes, statistics, Blend(target, network).vectors(embedded))
         return inputs, inputs.matrix(rows.take(part), cross_fitted)
 
     settings = boosting.tree_settings(len(y), target, {"seed": recipe.seed, **recipe.trees})
     trial, judged, start = None, None, None
-    if problem.held:
-        inputs, matrix = prepare(problem.fitting, trained.trial if trained else None)
-        judges = inputs.matrix(shown.take(problem.judging))
-        halves = [(judges[half], y[problem.judging][half]) for half in problem.halves]
+    if training.held:
+        inputs, matrix = prepare(training.fitting, trained.trial if trained else None)
+        judges = inputs.matrix(shown.take(training.judging))
+        halves = [(judges[half], y[training.judging][half]) for half in training.halves]
         grown, losses = boosting.grow(
-            inputs, matrix, y[problem.fitting], settings, part_of(report, 0, 0.6), threads, halves
+            inputs, matrix, y[training.fitting], settings, part_of(report, 0, 0.6), threads, halves
         )
         del matrix
         *of_halves, best = (int(each.argmin()) + 1 for each in (*losses.T, losses.sum(axis=1)))
         judged = [boosting.predict(grown[:rounds], judges) for rounds in (*of_halves, best)]
         trial = Blend(target, None, inputs, grown[:best])
-        settings["rounds"] = round(best * len(y) / (len(y) - problem.held))
+        settings["rounds"] = round(best * len(y) / (len(y) - training.held))
         if best < FEW_ROUNDS and target.outputs <= boosting.MANY_CLASSES:
             # There is time for smaller steps.
             settings["eta"], settings["rounds"] = settings["eta"] / 2, 2 * settings["rounds"]
         elif (
-            not embedded and problem.time is None and (not target.has_classes or target.outputs > boosting.MANY_CLASSES)
+            not embedded
+            and training.time is None
+            and (not target.has_classes or target.outputs > boosting.MANY_CLASSES)
         ):
             # Here a few more trees on all the rows do as well as growing them all again.
             start, settings["rounds"] = trial.booster, -(-best // 4)
     inputs, matrix = prepare(slice(None), trained.network if trained else None)
-    rest = part_of(report, 0.6 * bool(problem.held), 1)
+    rest = part_of(report, 0.6 * bool(training.held), 1)
     booster, _ = boosting.grow(inputs, matrix, y, settings, rest, threads, start=start)
     return _Trees(inputs, booster, trial, judged)
 
 
-def _judged(problem: Problem, share: float, trained: Trained | None, trees: _Trees | None) -> tuple[np.ndarray, float]:
+def _judged(
+    training: TrainingSet, share: float, trained: Trained | None, trees: _Trees | None
+) -> tuple[np.ndarray, float]:
     """The judges' predictions, and the network's share."""
-    y, target = problem.y[problem.judging], problem.target
+    y, target = training.y[training.judging], training.target
 
     def chosen_on(rows: np.ndarray, number: int) -> tuple[np.ndarray, float]:
         by_trees = trees.judged[number] if trees and trees.judged else None
@@ -211,11 +215,11 @@ def _judged(problem: Problem, share: float, trained: Trained | None, trees: _Tre
         best = _best_share(target, y[rows], by_network[rows], by_trees[rows])
         return target.mix(by_network, by_trees, best), best
 
-    predicted, halves = np.empty((problem.held, target.outputs)), problem.halves
+    predicted, halves = np.empty((training.held, target.outputs)), training.halves
     for number, half in enumerate(halves):
         other = halves[number - 1]
         predicted[other] = chosen_on(half, number)[0][other]
-    return predicted, chosen_on(np.ones(problem.held, bool), -1)[1]
+    return predicted, chosen_on(np.ones(training.held, bool), -1)[1]
 
 
 def _best_share(target: Target, y: np.ndarray, by_network: np.ndarray, by_trees: np.ndarray) -> float:
@@ -228,22 +232,22 @@ def _best_share(target: Target, y: np.ndarray, by_network: np.ndarray, by_trees:
     return round(float(trust * shares[(losses @ resampled).argmin(axis=0)].mean() + (1 - trust) * 0.4), 2)
 
 
-def _adjusted(problem: Problem, blend: Blend, trial: Trial) -> tuple[Blend, Trial]:
+def _adjusted(training: TrainingSet, blend: Blend, trial: Trial) -> tuple[Blend, Trial]:
     """With what the learners cannot know: the way on from the last date, and each entity's own answer."""
-    target, y, judges = problem.target, problem.y[problem.judging], problem.rows.take(problem.judging)
-    if trial.blend.forecast and (forecast := problem.forecast(slice(None))):
-        parts, halves = trial.blend.forecast.parts(judges, trial.predicted), problem.halves
+    target, y, judges = training.target, training.y[training.judging], training.rows.take(training.judging)
+    if trial.blend.forecast and (forecast := training.forecast(slice(None))):
+        parts, halves = trial.blend.forecast.parts(judges, trial.predicted), training.halves
         for number, half in enumerate(halves):
             weights, other = best_weights(parts[:, half], y[half], target), halves[number - 1]
             trial.predicted[other] = target.possible(np.tensordot(weights, parts[:, other], 1))
         blend.forecast = replace(forecast, weights=best_weights(parts, y, target))
-    if problem.entity is not None:
-        codes, errors = judges.codes[:, problem.entity], target.as_matrix(y) - trial.predicted
+    if training.entity is not None:
+        codes, errors = judges.codes[:, training.entity], target.as_matrix(y) - trial.predicted
         prior = memory.prior_rows(codes, errors)
         offsets, has_others = memory.by_other_rows(codes, errors, prior)
         trial = replace(
             trial, if_known=np.where(has_others[:, None], target.possible(trial.predicted + offsets), np.nan)
         )
-        errors = target.as_matrix(problem.y) - blend.by_learners(problem.rows)
-        blend.memory = Memory.fit(problem.entity, problem.rows.codes[:, problem.entity], errors, prior)
+        errors = target.as_matrix(training.y) - blend.by_learners(training.rows)
+        blend.memory = Memory.fit(training.entity, training.rows.codes[:, training.entity], errors, prior)
     return blend, trial

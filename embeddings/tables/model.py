@@ -29,7 +29,7 @@ from embeddings.tables.blend import MODELS, Recipe
 from embeddings.tables.boosting import TREE_INPUTS
 from embeddings.tables.categories import UNKNOWN, as_label, is_blank
 from embeddings.tables.columns import Column, Encoded, encode, fit_column, spelling_tells
-from embeddings.tables.fitting import Problem, Trial, fit_blend
+from embeddings.tables.fitting import TrainingSet, Trial, fit_blend
 from embeddings.tables.frames import as_frame
 from embeddings.tables.roles import infer_roles
 from embeddings.tables.settings import NetworkSettings
@@ -107,7 +107,7 @@ class TableModel(Model, BaseEstimator):
             folds = 6 if len(table) < 20_000 else max(10, len(table) // 30_000)
             held = next(iter(split.held_out(numbered, folds, classes=target.has_classes, seed=recipe.seed)), None)
         held = np.zeros(len(table), bool) if held is None else held
-        self.blend_, trial = fit_blend(self._problem(table, numbered, target, split, held), recipe, report)
+        self.blend_, trial = fit_blend(self._training_set(table, numbered, target, split, held), recipe, report)
         self.rows_, self.device_ = len(table), self.blend_.device
         # Models that are saved with this one, such as the classic ones of a retrained Adult.
         self.companions_: dict[str, TableModel] = {}
@@ -117,10 +117,12 @@ class TableModel(Model, BaseEstimator):
             self.__dict__.pop(outdated, None)
         return trial
 
-    def _problem(self, table: pd.DataFrame, y: np.ndarray, target: Target, split: Split, held: np.ndarray) -> Problem:
+    def _training_set(
+        self, table: pd.DataFrame, y: np.ndarray, target: Target, split: Split, held: np.ndarray
+    ) -> TrainingSet:
         order, categories = np.argsort(held, kind="stable"), [column.name for column in self.categories_]
         numbers = [column.name for column in self.columns_ for _ in column.number_names]
-        return Problem(
+        return TrainingSet(
             encode(self.columns_, table).take(order),
             y[order],
             [len(column.levels.labels) for column in self.columns_ if column.levels],

@@ -60,7 +60,7 @@ def compare(
     chosen = get_encoder(encoder, device)
     result, spans = _compare([(a, b)], chosen, report)[0]
     deciding = deciding_words((a, b), spans, VERDICTS.index(str(result.verdict)), chosen)
-    return replace(result, deciding=deciding, tones=tuple(tone([a, b], encoder=chosen)))
+    return replace(result, deciding=deciding, tones=tuple(tone([a, b], encoder=chosen, report=part_of(report, 1, 1))))
 
 
 def compare_pairs(

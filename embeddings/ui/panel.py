@@ -10,6 +10,7 @@ from gradio.blocks import Block
 
 from embeddings.errors import InputError
 from embeddings.files import limits
+from embeddings.keeping import networks
 from embeddings.ui import html
 from embeddings.ui.fields import Field
 from embeddings.ui.state import Pending, State
@@ -67,7 +68,7 @@ class Panel(Generic[Of]):
             self.check(visit)
             return status | dict(self.draw(visit, visit[self.kind]) if self.draw else {})
         except Pending:
-            return status | {first: html.progress(visit.say("ui.working"))}
+            return status | {first: html.progress(visit.say("core.exporting" if networks.under_way else "ui.working"))}
         except InputError as error:
             return status | {first: html.error(visit.say(error.message))}
         except Exception:  # one panel's fault must not freeze the others

@@ -11,7 +11,7 @@ from embeddings.vectors import unit
 
 RESOLUTION, LEAST_ROWS = 1.5, 4
 # A group is new if its comments are this much more like each other than like any earlier group.
-NEW_FROM = 0.2
+NEW_FROM = 0.16
 
 
 def find_groups(features: Features, graph: sparse.csr_array, count: int | None = None) -> np.ndarray:

@@ -180,7 +180,9 @@ def teach_more(visit: Visit, catalogue: Catalogue, job: Job) -> None:
     if visit[Product].upload:
         add(visit, visit[Product], job)
     kept, gathered, model = (catalogue.upload, catalogue.added), _gathered(catalogue), visit.model(PHOTOS, MINE)
-    new = [pair for pair in zip(gathered.pictures, gathered.labels, strict=True) if pair[0] not in catalogue.learnt]
+    # The model may have been replaced since, or lost a product.
+    learnt = {picture for picture in catalogue.learnt if picture.name in model.catalogue_.names}
+    new = [pair for pair in zip(gathered.pictures, gathered.labels, strict=True) if pair[0] not in learnt]
     if not any(kept) or not new:
         raise InputError("photo_tab.nothing_new")
     with job.turn():

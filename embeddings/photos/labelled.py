@@ -30,7 +30,7 @@ def _name_of(picture: Any) -> str:
 
 
 @dataclass(frozen=True)
-class Lesson:
+class LabelledPhotos:
     products: list[str]  # those known before, then the new ones
     catalogue: Catalogue
     features: np.ndarray
