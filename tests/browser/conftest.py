@@ -4,9 +4,18 @@ import shutil
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from embeddings import load, texts
+from embeddings.paths import EXAMPLES
 from tests.browser.driving import PATIENCE, App, Visitor
 
 expect.set_options(timeout=PATIENCE)
+
+
+@pytest.fixture(scope="session", autouse=True)
+def encoders():
+    """On a new machine, downloading and exporting them takes longer than a test waits for an answer."""
+    texts.compare("llegó completo", "llegó incompleto")
+    load("grocery").match(EXAMPLES / "platano.jpg")
 
 
 @pytest.fixture(scope="session")
