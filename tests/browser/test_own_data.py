@@ -69,7 +69,7 @@ def test_her_comments(app, open_page, comments, tmp_path):
     assert " ".join(result) == "comentario fecha sucursal tema group duplicate_set suggested confidence tone tone_score"
     assert result["comentario"].tolist() == table["comentario"].tolist() and result["group"].nunique() == 3
     ana.download("Download as CSV", tmp_path / "out.csv")
-    ana.sees("tools-status", "apostrophe")
+    ana.sees("rows-status", "apostrophe")
 
     (tmp_path / "one.txt").write_text("solo un comentario")
     ana.upload("comments", tmp_path / "one.txt")
