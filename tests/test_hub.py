@@ -127,7 +127,6 @@ def test_a_refusal_gives_the_hubs_own_reason(hub_server, path, status, body, rea
 
 
 def test_with_xet_on_and_a_cache_that_cannot_be_written(hub_server, tmp_path):
-    """The stand-in has no Xet storage, so that upload gets as far as the Hub's refusal."""
     (tmp_path / "file").touch()
     variables = {name: value for name, value in os.environ.items() if not name.startswith("HF_")}
     variables |= {"HF_HOME": str(tmp_path / "file" / "home"), "HF_ENDPOINT": hub_server.url, "HF_TOKEN": "hf_ana"}
@@ -136,9 +135,11 @@ def test_with_xet_on_and_a_cache_that_cannot_be_written(hub_server, tmp_path):
         command = [sys.executable, "-m", "embeddings", *arguments]
         return subprocess.run(command, env=variables, cwd=ROOT, capture_output=True, text=True)
 
-    assert run("push", "classic", "ana/modelo").returncode == 0
+    hub_server.lfs, variables["HF_XET_XORB_COMPRESSION_POLICY"] = True, "none"
+    pushed = run("push", "classic", "ana/modelo")
+    assert pushed.returncode == 0, pushed.stderr
+    assert any("/xet/v1/xorbs/" in path for _, path, _ in hub_server.requests)
     assert len(load(run("pull", "ana/modelo").stdout.strip()).vectors_) == 41
-    hub_server.lfs = True
     hub_server.refusals["/api/models/ana/modelo/xet-write-token/main"] = 403, {"error": "Storage is full"}, {}
     refused = run("push", "comments", "ana/modelo")
     assert refused.returncode == 2 and re.search("403|Storage is full", refused.stderr), refused.stderr

@@ -1,4 +1,4 @@
-"""Enough of the Hub for the real huggingface_hub client: repositories, revisions, LFS and privacy."""
+"""Enough of the Hub for the real huggingface_hub client: repositories, revisions, LFS, Xet uploads and privacy."""
 
 import base64
 import hashlib
@@ -49,6 +49,8 @@ class Hub(StandIn):
         if path.startswith("/blobs/"):
             self.blobs[path.removeprefix("/blobs/")] = body
             return 200, {}, {}
+        if path.startswith("/xet/"):
+            return self.store(path, body)
         if token and token not in USERS:
             return (
                 401,
@@ -66,9 +68,24 @@ class Hub(StandIn):
         repo, is_owner = self.repos.get((kind, name)), USERS.get(token) == name.split("/")[0]
         if not repo or (repo.private and not is_owner):
             return MISSING
+        if action.startswith("xet-write-token"):
+            access = {"casUrl": f"{self.url}/xet", "accessToken": "xet", "exp": 2**32}
+            names = ("X-Xet-Cas-Url", "X-Xet-Access-Token", "X-Xet-Token-Expiration")
+            return 200, access, dict(zip(names, access.values(), strict=True))
         if method == "POST":
             return self.write(repo, name, action, body) if is_owner else (403, {"error": "Forbidden"}, {})
         return self.read(repo, name, *action.split("/", 2))
+
+    def store(self, path, body):
+        """Xet's storage, for one large file at a time, sent in chunks that are not compressed."""
+        if "/xorbs/" in path:
+            content = b""
+            while body and not body.startswith(b"XETBLOB"):
+                end = 8 + int.from_bytes(body[1:4], "little")
+                content, body = content + body[8:end], body[end:]
+            self.blobs[hashlib.sha256(content).hexdigest()] = content
+            return 200, {"was_inserted": True}, {}
+        return (200, {"type": "result", "result": 1}, {}) if path.endswith("/shards") else (404, {}, {})
 
     def create(self, asked, user):
         name, kind = f"{asked['organization']}/{asked['name']}", asked.get("type", "model") + "s"
