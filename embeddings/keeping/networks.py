@@ -4,6 +4,7 @@ That copy is made by another process, so this one never runs torch on the CPU, w
 
 import hashlib
 import os
+import platform
 import subprocess
 import sys
 import tempfile
@@ -11,9 +12,11 @@ import time
 from collections.abc import Callable, Generator, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from importlib import import_module
+from importlib.metadata import version
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -42,7 +45,7 @@ class Network:
             return with_torch(self, device)
         if not (path := caches.exports() / f"{_fingerprint(self)}.onnx").exists():
             yield from _export(self, path)
-        return _with_onnx(path)
+        return partial(_with_onnx, path)
 
 
 @cache
@@ -50,7 +53,8 @@ def _fingerprint(network: Network) -> str:
     """Of all that the copy depends on. The folder is named by the weights' revision."""
     sources = [PACKAGE.parent / f"{module.replace('.', '/')}.py" for module in (network.definition, EXPORTER)]
     parts = [path.read_bytes() for path in (*sources, network.corrections) if path]
-    return hashlib.sha256(b"".join([network.folder.name.encode(), *parts])).hexdigest()[:24]
+    versions = f"{network.folder.name} {version('onnxruntime')} {platform.machine()}"
+    return hashlib.sha256(b"".join([versions.encode(), *parts])).hexdigest()[:24]
 
 
 def _export(network: Network, path: Path) -> Iterator[Progress]:
@@ -76,16 +80,21 @@ def _export(network: Network, path: Path) -> Iterator[Progress]:
 
 
 @cache
-def _with_onnx(path: Path) -> Run:
+def _session(path: Path, threads: int) -> Any:
     import onnxruntime
 
     options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = 0 if sys.platform == "darwin" else devices.cores()
+    options.intra_op_num_threads = threads
     # Idle threads that spin would take the cores from other visitors' jobs.
     options.add_session_config_entry("session.force_spinning_stop", "1")
-    session = onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
-    names = [each.name for each in session.get_inputs()]
-    return lambda *inputs: session.run(None, dict(zip(names, inputs, strict=True)))[0]
+    # The export has done that already, and it would be most of the time to open it.
+    options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
+    return onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
+
+
+def _with_onnx(path: Path, *inputs: np.ndarray) -> np.ndarray:
+    with devices.fair_threads() as threads:
+        return _session(path, threads).run(None, {f"input{number}": each for number, each in enumerate(inputs)})[0]
 
 
 @cache

@@ -16,7 +16,7 @@ CLASS_TOKEN_LAYERS, MEAN_PATCH_LAYERS = (12,), (12, 10, 2)
 class PhotoFeatures(torch.nn.Module):
     positions: Any
     axes = ("photos",)
-    example = (torch.zeros(2, SIZE, SIZE, 3, dtype=torch.uint8),)
+    example = (torch.randint(256, (2, SIZE, SIZE, 3), dtype=torch.uint8, generator=torch.Generator().manual_seed(0)),)
 
     def __init__(self, dino: Any) -> None:
         super().__init__()

@@ -12,7 +12,10 @@ class TokenStates(torch.nn.Module):
     """From the tokens' rows of its large table, which stays on disk, and which text of a pair each is in."""
 
     axes = ("texts", "tokens")
-    example = (torch.zeros(2, 7, 384), torch.zeros(2, 7, dtype=torch.int64))
+    example = (
+        0.03 * torch.randn(8, 24, 384, generator=torch.Generator().manual_seed(0)),
+        torch.zeros(8, 24, dtype=torch.int64),
+    )
 
     def __init__(self, bert: Any) -> None:
         super().__init__()

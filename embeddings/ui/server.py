@@ -9,7 +9,7 @@ from pathlib import Path
 import gradio as gr
 
 from embeddings import markup
-from embeddings.device import on_zero_gpu
+from embeddings.device import on_zero_gpu, one_blas_thread
 from embeddings.errors import InputError
 from embeddings.files import limits
 from embeddings.ui import api, complaints, links, models, photos, sharing, tables, walk, words
@@ -78,10 +78,13 @@ def warm_up() -> None:
         ready.set()
 
 
-def keep_sweeping(visits: Visits) -> None:
-    while True:
-        time.sleep(5)
-        visits.sweep()
+def look_after(visits: Visits) -> None:
+    warm_up()
+    # After each small product, idle BLAS threads would spin on the cores that other visitors need.
+    with one_blas_thread():
+        while True:
+            time.sleep(5)
+            visits.sweep()
 
 
 def launch() -> None:
@@ -116,6 +119,5 @@ def launch() -> None:
         max_threads=256,
         prevent_thread_lock=True,
     )
-    threading.Thread(target=warm_up, daemon=True).start()
-    threading.Thread(target=keep_sweeping, args=(wiring.visits,), daemon=True).start()
+    threading.Thread(target=look_after, args=(wiring.visits,), daemon=True).start()
     blocks.block_thread()
