@@ -20,7 +20,7 @@ from embeddings.ui.jobs import Job
 from embeddings.ui.page import Page
 from embeddings.ui.panel import Drawing, Properties
 from embeddings.ui.state import State
-from embeddings.ui.visit import MINE, Settings, Visit
+from embeddings.ui.visit import MINE, Settings, Visit, slot_of
 
 SLOTS_OF_TAB = {
     "words": ("words",),
@@ -51,7 +51,11 @@ def notices(page: Page, browser: gr.HTML) -> None:
     def pull(visit: Visit, link: Link, job: Job) -> None:
         repos, link.repos = link.repos, []
         for repo in repos:
-            sharing.pull_into(visit, *repo.split("@")[:2], token=False)
+            name, _, revision = repo.partition("@")
+            model, public = sharing.pulled(name, revision, token=False)
+            if (held := visit.models.get(slot_of(model))) and not held.public:
+                raise InputError("ui.link_would_replace", repo=name)
+            sharing.bring(visit, name, model, public)
         if repos:
             _fill(page, visit, link.address)
 

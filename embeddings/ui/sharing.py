@@ -50,8 +50,8 @@ def load_untrusted(path: str | Path) -> Model:
     return loading.load(path)
 
 
-def pull_into(visit: Visit, repo: str, revision: str | None = None, *, token: str | bool | None) -> Message:
-    """Make a repository's model the visitor's own."""
+def pulled(repo: str, revision: str | None = None, *, token: str | bool | None) -> tuple[Model, str | None]:
+    """A repository's model, and its "owner/name@revision" if anyone may pull it."""
     from embeddings import hub
 
     # A cache of its own: the shared one would hand a private model to the next visitor who named it.
@@ -63,11 +63,10 @@ def pull_into(visit: Visit, repo: str, revision: str | None = None, *, token: st
             if token is False or error.key not in ("hub.no_repo", "hub.gated", "hub.bad_token"):
                 raise
             folder, public = hub.pull(repo, revision=revision or None, token=token, cache=cache), False
-        return bring(visit, folder, repo, f"{hub.repo_id(repo)}@{folder.name}" if public else None)
+        return load_untrusted(folder), (f"{hub.repo_id(repo)}@{folder.name}" if public else None)
 
 
-def bring(visit: Visit, path: Path, source: str, public: str | None = None) -> Message:
-    model = load_untrusted(path)
+def bring(visit: Visit, source: str, model: Model, public: str | None = None) -> Message:
     visit.adopt(model, [Message("models_tab.opened", source=source)], public)
     return Message("models_tab.arrived", model=Message(f"models_tab.{slot_of(model)}"))
 

@@ -118,8 +118,12 @@ def test_a_visitor_pushes_as_herself_and_only_a_public_model_travels_in_a_link(s
     ana.sees("keep-status", "which is public")
     ana.tab("Words")
     assert "abierto" in ana.link("words")
-    friend = visit("?" + ana.link("words").partition("?")[2])
-    friend.sees("own-words-result", "tienda")
+    query = "?" + ana.link("words").partition("?")[2]
+    visit(query).sees("own-words-result", "tienda")
+    busy = visit("?tab=words&open=corpus")
+    train_words(busy)
+    busy.page.goto(space.url + query)
+    busy.sees("notice", "would replace yours")
     visit("?tab=models&repo=ana/privado").sees("notice", "no repository ana/privado")
 
 

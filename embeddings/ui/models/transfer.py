@@ -59,11 +59,12 @@ def push(visit: Visit, keep: Keep, job: Job) -> None:
 
 
 def open_zip(visit: Visit, _: Bring, job: Job) -> None:
-    job.notes.append(sharing.bring(visit, job.files[0], job.files[0].name))
+    job.notes.append(sharing.bring(visit, job.files[0].name, sharing.load_untrusted(job.files[0])))
 
 
 def pull(visit: Visit, bring: Bring, job: Job) -> None:
-    job.notes.append(sharing.pull_into(visit, bring.source, bring.revision.strip(), token=job.token))
+    found = sharing.pulled(bring.source, bring.revision.strip(), token=job.token)
+    job.notes.append(sharing.bring(visit, bring.source, *found))
 
 
 def build(page: Page) -> None:
