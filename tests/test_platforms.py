@@ -97,3 +97,13 @@ def test_an_export_survives_being_cancelled_and_a_second_process(tmp_path, monke
     assert run(step, "cpu", quiet)[0].shape == (1, 4 * 384)
     list(other)
     assert sorted(path.suffix for path in tmp_path.iterdir() if path.suffix != ".lock") == [".onnx"]
+
+
+def test_texts_get_the_tokens_that_the_model_was_published_with(comments):
+    from transformers import AutoTokenizer
+
+    texts = [*comments["comentario"][:300].str.lower(), "ñandú ｆｕｌｌ 🦤𓀀 fin", ""]
+    published = AutoTokenizer.from_pretrained(minilm.MINILM.repo, revision=minilm.MINILM.revision)
+    ours = [tokens.tolist() for tokens in minilm.tokenize(minilm.MINILM.download(), texts)]
+    assert ours == published(texts, add_special_tokens=False).input_ids
+    assert minilm.END not in next(minilm.tokenize(minilm.MINILM.download(), ["a </s> b"]))

@@ -19,9 +19,9 @@ from embeddings.messages import Message
 MINILM = Pretrained(
     "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
     "e8f8c211226b894fcb81acc59f3b34ba3efd5f42",
-    ("config.json", "model.safetensors", "tokenizer.json"),
+    ("config.json", "model.safetensors", "sentencepiece.bpe.model"),
 )
-START, PAD, END = 0, 1, 2
+START, PAD, END, UNKNOWN = 0, 1, 2, 3
 # The model was trained on texts up to 128 tokens; longer ones are read in parts.
 LONGEST = 126
 TOKENS_PER_BATCH = {"cpu": 768, "cuda": 32768}
@@ -53,7 +53,7 @@ class AccurateEncoder:
                 owners.append(owner)
                 parts.append([START, *part.tolist(), END])
         lengths = np.array([len(part) for part in parts], np.float32)
-        seconds = 8 + len(corrections) * (2 + lengths.sum() / 100_000) if lengths.sum() > GPU_FROM_TOKENS else 0
+        seconds = 8 + len(corrections) * (2 + float(lengths.sum()) / 100_000) if lengths.sum() > GPU_FROM_TOKENS else 0
         sums, self.device_ = devices.run(
             partial(_sum_states, folder, corrections, parts), self.device, report, gpu_seconds=seconds
         )
@@ -64,20 +64,18 @@ class AccurateEncoder:
 
 @cache
 def _tokenizer(folder: Path) -> Any:
-    from tokenizers import Tokenizer
+    from sentencepiece import SentencePieceProcessor
 
-    tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
-    tokenizer.no_truncation()
-    tokenizer.no_padding()
-    return tokenizer
+    return SentencePieceProcessor(str(folder / "sentencepiece.bpe.model"))
 
 
 def tokenize(folder: Path, texts: Sequence[str]) -> Iterator[np.ndarray]:
     # The model takes capitals for another language.
     for start in range(0, len(texts), 5000):
-        lowered = [lower(text) for text in texts[start : start + 5000]]
-        for encoded in _tokenizer(folder).encode_batch_fast(lowered, add_special_tokens=False):
-            yield np.array(encoded.ids, np.int32)
+        lowered = [lower(text).encode(errors="replace") for text in texts[start : start + 5000]]
+        for pieces in _tokenizer(folder).encode(lowered, num_threads=1):
+            # It numbers the pieces one higher than SentencePiece does, whose 0 is the unknown one.
+            yield np.array([piece + 1 if piece else UNKNOWN for piece in pieces], np.int32)
 
 
 def token_states(

@@ -176,11 +176,10 @@ def encode(encoder: Pretrained, texts: Sequence[str]) -> np.ndarray:
 
 def _encoded(encoder: Pretrained, texts: Sequence[str]) -> View:
     """Trusted as far as the encoder has a piece for each whole word."""
-    from tokenizers import Tokenizer
+    from transformers import AutoTokenizer
 
-    tokenizer = Tokenizer.from_file(str(encoder.download() / "tokenizer.json"))
-    tokenizer.no_padding()
-    pieces = [len(each.ids) for each in tokenizer.encode_batch(list(texts), add_special_tokens=False)]
+    tokenizer = AutoTokenizer.from_pretrained(encoder.repo, revision=encoder.revision)
+    pieces = [len(each) for each in tokenizer(list(texts), add_special_tokens=False).input_ids]
     spare = [count - len(text.replace("-", " - ").split()) for count, text in zip(pieces, texts, strict=True)]
     trust = np.array([TRUST_BY_PIECES.get(1 + count, TRUST_IN_MORE_PIECES) for count in spare], np.float32)
     matrix = encode(encoder, texts)
