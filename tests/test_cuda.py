@@ -9,6 +9,7 @@ from embeddings.photos import PhotoModel
 from embeddings.tables import EmbeddingClassifier
 from embeddings.texts import TextIndex, compare
 from embeddings.words import WordModel
+from tests.test_platforms import python
 
 needs_cuda = pytest.mark.skipif(not torch.cuda.is_available(), reason="no CUDA device")
 
@@ -48,6 +49,26 @@ def test_the_photo_encoder(shop_photos, tmp_path):
     on_cpu.device = "cpu"
     assert on_gpu.device_ == "cuda"
     assert [answer.label for answer in on_cpu.match_many(pictures)] == labels
+
+
+AS_THE_WEB_PROCESS = """
+from multiprocessing import get_context
+import numpy, torch
+from embeddings import files, tables, texts, words
+from embeddings.paths import EXAMPLES
+from embeddings.photos import dino
+
+texts.compare("llegó completo", "llegó incompleto")
+dino.encode(numpy.zeros((1, 224, 224, 3), "uint8"), "auto", print)
+words.WordModel(start_from=None, min_count=1).fit(files.read_texts(EXAMPLES / "comentarios.csv", "comentario"))
+tables.train_table(EXAMPLES / "ventas.csv", "total")
+get_context("fork").Process(target=lambda: print("the worker got", torch.ones(1, device="cuda").device.type)).start()
+"""
+
+
+@needs_cuda
+def test_after_every_job_on_zero_gpu_a_forked_worker_can_still_start_cuda():
+    assert "the worker got cuda" in python(AS_THE_WEB_PROCESS, SPACES_ZERO_GPU="true")
 
 
 @pytest.mark.skipif(torch.cuda.is_available(), reason="there is a CUDA device")
