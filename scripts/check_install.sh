@@ -1,12 +1,13 @@
 #!/usr/bin/env bash
 # Install the committed project outside the checkout, as a wheel and from git, and run the app and its four jobs.
+# This is on the Python of a ZeroGPU Space, which is older than the one that `make` uses.
 set -euo pipefail
 checkout="$(cd "$(dirname "$0")/.." && pwd)"
 scratch="$(mktemp -d)"
 trap 'kill "${app:-}" 2>/dev/null || true; rm -rf "$scratch"' EXIT
 cd "$scratch"
 
-"${PYTHON:-python3}" -m venv env
+PYENV_VERSION=3.12 python3.12 -m venv env
 env/bin/pip wheel --quiet --no-deps --wheel-dir dist "$checkout"
 echo "0,1,0,0,0,0,1,1,1,1,1,1,0,1,0,0,0,0,0,1,0,0,0,0,0,1,0,0,0,0,0,1,0,0,0,0" > cross.csv
 xz -dc "$checkout/assets/adult/adult.test.xz" > adult.test
@@ -37,3 +38,7 @@ PYTHON
     kill "$app"
     echo "installed from $(basename "$source"): all four jobs work"
 done
+
+env/bin/pip install --quiet --constraint "$checkout/tests/requirements.txt" pytest hypothesis gensim
+cd "$checkout"
+"$scratch/env/bin/python" -m pytest --quiet tests/files/test_exports.py tests/words/test_asking.py -k gensim

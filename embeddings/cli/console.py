@@ -8,7 +8,7 @@ import time
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import wraps
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, TypeVar
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -25,7 +25,6 @@ if TYPE_CHECKING:
 
     from embeddings.files.layout import Cut
 
-Trained = TypeVar("Trained", bound=kept.Model)
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON document.")]
 Model = Annotated[str | None, typer.Option("--model", help="A model folder, a model zip or a bundled name.")]
 Output = Annotated[Path, typer.Option("-o", "--output", help="Where to write.")]
@@ -120,7 +119,7 @@ def preset_of(presets: Mapping[str, Mapping[str, Any]], name: str | None) -> dic
     return dict(presets[name]) if name else {}
 
 
-def train_and_save(
+def train_and_save[Trained: kept.Model](
     train: Callable[[], Trained],
     output: Path,
     as_json: bool,

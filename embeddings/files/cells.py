@@ -32,7 +32,11 @@ def cell_text(value: object) -> str:
         return ""
     if isinstance(value, float | np.floating):
         return (
-            "" if value != value else str(int(value)) if value.is_integer() and abs(float(value)) < 1e19 else str(value)
+            ""
+            if value != value
+            else str(int(value))
+            if float(value).is_integer() and abs(float(value)) < 1e19
+            else str(value)
         )
     if isinstance(value, list | tuple | set | np.ndarray):
         return ", ".join(map(cell_text, value))

@@ -50,7 +50,7 @@ class Parser:
             cells = Cells(column)
             return self.settled(cells).read(cells)
         numbers = self.converted(values.to_numpy(float, na_value=np.nan), parser_of(column), column.name)
-        for position in np.flatnonzero(np.abs(numbers) > LARGEST_NUMBER)[:1]:
+        for position in np.flatnonzero(np.abs(numbers) > LARGEST_NUMBER)[:1].tolist():
             raise InputError("files.not_a_number", place=place(column, position), value=numbers[position])
         return numbers
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 from PIL import Image
@@ -10,8 +10,6 @@ from PIL import Image
 from embeddings import files
 from embeddings.errors import InputError
 from embeddings.vectors import unit
-
-Read = TypeVar("Read")
 
 SIDE = 6
 CLASSIC_CROSSES = {"arroz": (1, 1), "aceite": (3, 3), "azucar": (4, 0)}
@@ -65,7 +63,9 @@ def as_grid(source: Any) -> np.ndarray:
     )
 
 
-def attempt(read: Callable[[Any], Read], unreadable: dict[int, InputError], numbered: tuple[int, Any]) -> Read | None:
+def attempt[Read](
+    read: Callable[[Any], Read], unreadable: dict[int, InputError], numbered: tuple[int, Any]
+) -> Read | None:
     """One damaged picture among many must not stop the job."""
     try:
         return read(numbered[1])
@@ -114,7 +114,7 @@ def _cells(image: Image.Image) -> Image.Image:
     largest, crops = parts == np.bincount(parts[parts > 0]).argmax(), []
     # All the ink; then the largest patch of it; then that without its ticks.
     for ink, least in ((is_ink, 0), (largest, 0), (largest, 0.5)):
-        columns, rows = (np.flatnonzero(ink.sum(axis) > least * ink.sum(axis).max()) for axis in (0, 1))
+        columns, rows = (np.flatnonzero(ink.sum(axis) > least * ink.sum(axis).max()).tolist() for axis in (0, 1))
         crops.append(image.crop((columns[0], rows[0], columns[-1] + 1, rows[-1] + 1)))
     # One flat patch is a thing on a background, and no pattern.
     varied = [
@@ -150,4 +150,4 @@ def leave_one_out(pixels: np.ndarray, y: np.ndarray, names: Sequence[str], produ
 
 def evidence(correlation: np.ndarray | float) -> np.ndarray:
     """The log-likelihood ratio of "this pattern plus noise" to "noise alone", for 36 cells and two fitted numbers."""
-    return -(SIDE**2 - 2) / 2 * np.log(1 - np.minimum(np.square(correlation), 0.999))
+    return -(SIDE**2 - 2) / 2 * np.log(1 - np.asarray(correlation**2).clip(max=0.999))

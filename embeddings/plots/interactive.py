@@ -82,7 +82,7 @@ def points(
                 else 5
                 for i in order
             ],
-            "symbol": [symbols[i] for i in order] if symbols else "circle",
+            "symbol": [symbols[i] for i in order.tolist()] if symbols else "circle",
             "line": {"width": 0},
             "opacity": 1,
         },

@@ -143,7 +143,7 @@ def predict_with(
 ) -> np.ndarray:
     """(labels, records, outputs). A model holds no rows, so the records are drawn from each column's typical values."""
     assert column.levels
-    random, compared = np.random.default_rng(0), min(MOST_COMPARED, (column.levels.counts >= LEAST_ROWS[-1]).sum())
+    random, compared = np.random.default_rng(0), min(MOST_COMPARED, int((column.levels.counts >= LEAST_ROWS[-1]).sum()))
     records = int(np.clip(PREDICTIONS // max(1, compared), *RECORDS)) // TYPICAL_VALUES * TYPICAL_VALUES
     drawn = {
         each.name: pd.Series(typical_values(each)).iloc[random.permutation(records) % TYPICAL_VALUES].array

@@ -20,7 +20,7 @@ def as_label(value: Any) -> str:
     if pd.isna(value):
         return BLANK
     # A column of codes turns into floats as soon as it has a blank.
-    return str(int(value)) if isinstance(value, float | np.floating) and value.is_integer() else str(value)
+    return str(int(value)) if isinstance(value, float | np.floating) and float(value).is_integer() else str(value)
 
 
 def is_blank(label: str) -> bool:

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Mapping
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -12,7 +12,7 @@ from embeddings.errors import InputError
 from embeddings.files.cells import cell_text
 from embeddings.files.parsers import Parser
 
-Table: TypeAlias = pd.DataFrame | files.Reading | str | os.PathLike[str]
+type Table = pd.DataFrame | files.Reading | str | os.PathLike[str]
 NESTED = list | tuple | set | dict | np.ndarray
 
 

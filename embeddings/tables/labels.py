@@ -93,4 +93,4 @@ def read_any(answers: pd.Series) -> tuple[Target, np.ndarray]:
 def _refuse_blanks(answers: pd.Series) -> None:
     blank = np.flatnonzero(is_blank(answers))
     if len(blank):
-        raise InputError("tables.blank_target", place=place(answers, blank[0]), rows=len(blank))
+        raise InputError("tables.blank_target", place=place(answers, int(blank[0])), rows=len(blank))

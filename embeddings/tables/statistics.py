@@ -58,7 +58,7 @@ class Statistics:
             features[start] = totals[0][level] - 1
             features[start + 1 : start + 1 + outputs] = np.array(others[1:]) / (others[0] + PRIOR_ROWS)
             keys.append(found)
-            counts.append(totals[0])
+            counts.append(totals[0].astype(float))
             means.append(np.column_stack(totals[1:]) / (totals[0][:, None] + PRIOR_ROWS))
         for text, bag in enumerate(rows.bags):
             start = len(groups) * (outputs + 1) + text * outputs

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self, TypeAlias
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
@@ -16,7 +16,7 @@ from embeddings.texts.encoders import as_texts
 if TYPE_CHECKING:
     import pandas as pd
 
-Given: TypeAlias = "Iterable[str] | Path | files.TextReading | pd.DataFrame"
+type Given = Iterable[str] | Path | files.TextReading | pd.DataFrame
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import gradio as gr
 from gradio.blocks import Block
@@ -21,11 +21,9 @@ from embeddings.ui.panel import Drawing, Panel, Properties
 from embeddings.ui.state import State
 from embeddings.ui.visit import Visit
 
-Of = TypeVar("Of", bound=State)
-Made = TypeVar("Made", bound=Block)
 Trigger = Any  # a component's event, such as `button.click`
 # It may return a file, which the browser then downloads.
-Handler = Callable[[Visit, Of, Job], Path | None]
+type Handler[Of: State] = Callable[[Visit, Of, Job], Path | None]
 # The language of the page as it is served; any other is set once it has loaded.
 BUILT_IN = "es"
 SMALL: Properties = {"size": "sm", "min_width": 0, "scale": 0}
@@ -51,7 +49,7 @@ class Page:
         self._open: list[Panel] = []
 
     @contextmanager
-    def panel(
+    def panel[Of: State](
         self,
         name: str,
         kind: type[Of],
@@ -75,13 +73,15 @@ class Page:
         """Run a job. The panel's `status` shows its progress, a way to cancel it, and how it ended."""
         self.changes.append(Change(self._open[-1], triggers, handler, upload))
 
-    def add(self, kind: Callable[..., Made], texts: Mapping[str, str | Mapping[str, str]], **options: Any) -> Made:
+    def add[Made: Block](
+        self, kind: Callable[..., Made], texts: Mapping[str, str | Mapping[str, str]], **options: Any
+    ) -> Made:
         """A component whose `texts` (label, value, choices...) are message keys. Choices are {value: key}."""
         component = kind(**translated(texts, BUILT_IN), **options)
         self.labels[component] = texts
         return component
 
-    def field(
+    def field[Made: Block](
         self, kind: Callable[..., Made], name: str, label: str, within: str | None = None, **options: Any
     ) -> Made:
         """An input that is kept in the panel's state, under `name`."""

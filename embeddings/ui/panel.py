@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 import gradio as gr
 from gradio.blocks import Block
@@ -16,14 +16,13 @@ from embeddings.ui.fields import Field
 from embeddings.ui.state import Pending, State
 from embeddings.ui.visit import Visit
 
-Of = TypeVar("Of", bound=State)
 # By name: each result's HTML, each plot's figure, and a dict of properties for a field whose choices vary.
 Drawing = Mapping[str, object]
 Properties = dict[str, Any]
 
 
 @dataclass(eq=False)
-class Panel(Generic[Of]):
+class Panel[Of: State]:
     """It is on show while its tab and its section are, and while `when` holds."""
 
     name: str

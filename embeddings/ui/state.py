@@ -5,12 +5,11 @@ import tempfile
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from pathlib import Path
-from typing import TYPE_CHECKING, Generic, TypeVar
+from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from embeddings.keeping.model import Model
 
-Result = TypeVar("Result")
 # An answer that takes longer than this shows as under way, and the rest of the page is drawn without it.
 PATIENCE = 0.5
 _workers = ThreadPoolExecutor(4)
@@ -42,7 +41,7 @@ class Upload:
         self.path = self.paths[0]
 
 
-class Derived(Generic[Result]):
+class Derived[Result]:
     """A result, kept with what it came from. It is given only to whoever names the same sources, so none is stale.
 
     Plain values count as the same when equal; models and files only when they are the very same object."""

@@ -4,7 +4,7 @@ import threading
 import time
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Generic, TypeVar, cast
+from typing import TYPE_CHECKING, cast
 
 from embeddings import loading
 from embeddings.errors import InputError
@@ -19,8 +19,6 @@ if TYPE_CHECKING:
     from embeddings.texts import TextIndex, Topics
     from embeddings.words import WordModel
 
-Kind = TypeVar("Kind", bound=Model)
-Of = TypeVar("Of", bound=State)
 MINE, AUTO = "mine", "auto"
 VISIT_SECONDS = 2 * 3600
 # Past these, the visit that has been idle longest goes. One with no model or file of its own takes about 140 kB.
@@ -28,7 +26,7 @@ MOST_VISITS, MOST_WITH_DATA = 500, 100
 
 
 @dataclass(frozen=True)
-class Slot(Generic[Kind]):
+class Slot[Kind: Model]:
     """A visitor has one model in each. Drawing a pattern must not replace the model of their real photos."""
 
     name: str
@@ -84,7 +82,7 @@ class Visit:
         self.screens: dict[int, Screen] = {}
         self.lock, self.last_used = threading.Lock(), time.monotonic()
 
-    def __getitem__(self, kind: type[Of]) -> Of:
+    def __getitem__[Of: State](self, kind: type[Of]) -> Of:
         return cast(Of, self.states[kind])
 
     @property
@@ -99,11 +97,11 @@ class Visit:
         for state in self.states.values():
             state.on_model(slot_of(model), model)
 
-    def find(self, slot: Slot[Kind]) -> Kind | None:
+    def find[Kind: Model](self, slot: Slot[Kind]) -> Kind | None:
         """The visitor's own model, else the owner's."""
         return cast(Kind | None, self.models[slot.name].model if slot.name in self.models else OWNERS.get(slot.name))
 
-    def model(self, slot: Slot[Kind], choice: str = AUTO) -> Kind:
+    def model[Kind: Model](self, slot: Slot[Kind], choice: str = AUTO) -> Kind:
         """The one chosen by name, or else the visitor's own, the owner's or the bundled one."""
         found = self.find(slot) if choice == AUTO or (choice == MINE and slot.name in self.models) else None
         name = slot.bundled if choice == AUTO else choice

@@ -54,8 +54,7 @@ def test_a_failed_write_leaves_the_earlier_file(write, tmp_path):
 
 
 def test_gensim_and_we_read_each_other(tmp_path):
-    from gensim.models import KeyedVectors
-
+    KeyedVectors = pytest.importorskip("gensim.models").KeyedVectors
     (path,) = files.write_vectors(LABELS, MATRIX, tmp_path / "a.vec", "word2vec")
     theirs = KeyedVectors.load_word2vec_format(path)
     assert theirs.index_to_key == ["año", "té_verde_2", "té_verde"]

@@ -59,8 +59,7 @@ def test_evidence_is_company_that_both_words_keep():
 
 
 def test_vectors_go_to_gensim_and_come_back(default, tmp_path):
-    from gensim.models import KeyedVectors
-
+    KeyedVectors = pytest.importorskip("gensim.models").KeyedVectors
     files.write_vectors(default.vectors_.labels, default.vectors_.matrix, tmp_path / "ours.txt", "word2vec")
     theirs = KeyedVectors.load_word2vec_format(tmp_path / "ours.txt")
     assert [word for word, _ in theirs.most_similar("arroz")] == [match.label for match in default.nearest("arroz")]

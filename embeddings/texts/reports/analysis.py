@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from embeddings.files import TextReading
 
 # Some of the comments, by "topic", "tone", "period" or a facet's "by0", "by1"...: the lowest and highest code of each.
-Selection: TypeAlias = Mapping[str, tuple[int, int]]
+type Selection = Mapping[str, tuple[int, int]]
 
 
 def only(**codes: int) -> dict[str, tuple[int, int]]:

@@ -33,7 +33,7 @@ class Facet:
         """Worth a table that nobody asked for: its values repeat, and are no sentences."""
         sizes = np.bincount(self.codes[self.codes >= 0], minlength=2)
         common = sizes[sizes >= LEAST_COUNT]
-        return len(common) >= 2 and common.sum() >= 0.4 * len(self.codes) and max(map(len, self.values[:10])) <= 80
+        return len(common) >= 2 and int(common.sum()) >= 0.4 * len(self.codes) and max(map(len, self.values[:10])) <= 80
 
 
 @dataclass(frozen=True)

@@ -24,7 +24,7 @@ def find_groups(features: Features, graph: sparse.csr_array, count: int | None =
         leiden = Leiden(RESOLUTION * 2**doubling, random_state=0, return_probs=False, return_aggregate=False)
         labels = leiden.fit_predict(links)
         sizes = np.bincount(labels)
-        least = min(LEAST_ROWS, len(labels) // (2 * (count or 3)), sizes.max())
+        least = min(LEAST_ROWS, len(labels) // (2 * (count or 3)), int(sizes.max()))
         if (sizes >= least).sum() >= (count or 1):
             break
     sizes = np.bincount(labels)
