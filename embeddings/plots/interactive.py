@@ -62,7 +62,7 @@ def points(
     numbers = list(colours) if colours is not None else [0] * len(xy)
     span = np.ptp(xy, axis=0)
     low, size = xy.min(axis=0) - 0.1 * span - (span == 0) / 2, 1.2 * span + (span == 0)
-    order = np.argsort([number >= 0 for number in numbers], kind="stable")
+    order = np.argsort([number >= 0 for number in numbers], kind="stable").tolist()
     trace = {
         "type": "scatter",
         "mode": "markers",
@@ -82,7 +82,7 @@ def points(
                 else 5
                 for i in order
             ],
-            "symbol": [symbols[i] for i in order.tolist()] if symbols else "circle",
+            "symbol": [symbols[i] for i in order] if symbols else "circle",
             "line": {"width": 0},
             "opacity": 1,
         },
