@@ -21,6 +21,7 @@ LARGEST_FRACTION = 1.5
 # The days that it takes to see a month, a day of the month, a weekday and an hour twice. Seen once, a season cannot
 # be told from a trend.
 TWO_SEASONS = {1: 695, 2: 58, 3: 13, 4: 1.9}
+MONTH, YEAR = 1, 365.25 * 86400  # the place of one, and the seconds in the other
 # Spelling says something when there are many names; with thousands more, they are codes.
 SPELLED_LEVELS = range(30, 20_000)
 
@@ -132,8 +133,9 @@ def spelling_tells(column: Column, values: pd.Series, truth: np.ndarray) -> bool
     return explained > 0.03 + 1.5 * text_features.DIMS / len(means)
 
 
-def encode(columns: Sequence[Column], table: pd.DataFrame) -> Encoded:
-    """`table` has these columns, under these names."""
+def encode(columns: Sequence[Column], table: pd.DataFrame, *, repeat_last_year: bool = False) -> Encoded:
+    """`table` has these columns, under these names. Learners partly know a season by its past dates, so where there is
+    no trend to follow, a later date is best read as that day of the last year that they saw."""
     codes, numbers, spelling, bags = [], [], [], []
     for column in columns:
         values = table[column.name]
@@ -148,6 +150,8 @@ def encode(columns: Sequence[Column], table: pd.DataFrame) -> Encoded:
         if column.role in ("number", "date"):
             found = _numbers(values, column)
             found = found if column.fill is None else np.where(np.isnan(found), column.fill, found)
+            if repeat_last_year and column.role == "date" and column.parser.span and MONTH not in column.unseen_seasons:
+                found[:, 0] -= YEAR * np.ceil((found[:, 0] - column.parser.span[1]).clip(0) / YEAR)
             # Centred before narrowing, or large values close together would round to one.
             found[:, 0] -= column.typical[TYPICAL_VALUES // 2] if column.typical else 0
             found[:, column.unseen_seasons] = 0

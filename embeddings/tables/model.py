@@ -231,7 +231,7 @@ class TableModel(Model, BaseEstimator):
         columns, table = self.columns_, self.as_table(X)
         if table.empty:
             raise InputError("tables.no_rows")
-        return encode(columns, table)
+        return encode(columns, table, repeat_last_year=not self.blend_.forecast)
 
     def predict_encoded(self, rows: Encoded) -> np.ndarray:
         """(rows, outputs) as `Target` describes them, with numbers in the target's own units."""

@@ -73,7 +73,7 @@ def test_a_season_is_used_only_once_it_has_been_seen_twice():
         train_table(part, "ventas").predict(pd.DataFrame({"fecha": [pd.Timestamp("2026-07-15")]}))[0]
         for part in (table, table[-365:])
     ]
-    assert julys == pytest.approx([160, 100], abs=12)
+    assert julys[0] == pytest.approx(160, abs=4) and julys[1] == pytest.approx(100, abs=12)
 
 
 def test_sales_by_product_beat_the_last_period_and_missing_zeros_are_pointed_out():
