@@ -70,7 +70,8 @@ def pull(
     if to:
         storage.check_replaceable(to)
     api = HfApi(token=token or (None if token is None else False))
-    cache = cache or caches.hub_cache()
+    usual = caches.hub_cache()
+    cache = cache or usual
     with _plain_errors(repo, revision=revision):
         try:
             folder = _download(api, repo, revision, cache)

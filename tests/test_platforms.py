@@ -103,7 +103,9 @@ def test_texts_get_the_tokens_that_the_model_was_published_with(comments):
     from transformers import AutoTokenizer
 
     texts = [*comments["comentario"][:300].str.lower(), "ñandú ｆｕｌｌ 🦤𓀀 fin", ""]
-    published = AutoTokenizer.from_pretrained(minilm.MINILM.repo, revision=minilm.MINILM.revision)
+    published = AutoTokenizer.from_pretrained(
+        minilm.MINILM.repo, revision=minilm.MINILM.revision, cache_dir=caches.hub_cache()
+    )
     ours = [tokens.tolist() for tokens in minilm.tokenize(minilm.MINILM.download(), texts)]
     assert ours == published(texts, add_special_tokens=False).input_ids
     assert minilm.END not in next(minilm.tokenize(minilm.MINILM.download(), ["a </s> b"]))

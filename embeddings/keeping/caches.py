@@ -18,10 +18,12 @@ def writable(folder: str | Path) -> Path:
 
 
 def hub_cache() -> Path:
-    """Call it before any transfer: it also gives Xet a place to write."""
+    """Call it before any transfer: it also gives Xet a place to write, and the client a timeout that it can keep."""
     from huggingface_hub import constants
 
     os.environ["HF_XET_CACHE"] = str(writable(os.environ.get("HF_XET_CACHE") or constants.HF_XET_CACHE))
+    # httpx2 overflows on a timeout of weeks, which is how some machines say "never".
+    constants.HF_HUB_ETAG_TIMEOUT = min(constants.HF_HUB_ETAG_TIMEOUT, 24 * 3600)
     return writable(constants.HF_HUB_CACHE)
 
 
