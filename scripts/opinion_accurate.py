@@ -57,7 +57,7 @@ def with_plain_tone(weights: dict[str, torch.Tensor]) -> dict[str, torch.Tensor]
     texts, stances, shares = zip(*rows, strict=True)
     encoder = AccurateEncoder()
     plain = encoder.encode(texts)
-    head = LogisticRegression(C=0.003, max_iter=500).fit(plain, stances, shares)
+    head = LogisticRegression(alpha=333, max_iter=500).fit(plain, stances, shares)
     tuned = encoder.encode_with([ACCURATE_WEIGHTS], texts[::8])[0] @ weights["tone"].float().numpy()
     scale = np.std(tuned @ [-1, 0, 1]) / np.std(head.decision_function(plain[::8]) @ [-1, 0, 1])
     added = {"plain_tone": scale * head.coef_.T, "plain_tone_bias": scale * head.intercept_}

@@ -44,7 +44,7 @@ def suggest(
     if len(sizes) > MOST_CATEGORIES:
         raise InputError("core.range", name="categories", value=len(sizes), least=2, most=MOST_CATEGORIES)
 
-    model = LogisticRegression(C=10, max_iter=300, tol=1e-3)
+    model = LogisticRegression(alpha=0.1, max_iter=300, tol=1e-3)
     features, y = of_rows[known], labels[known]
     guessed = np.empty_like(y)
     for taught, held in GroupKFold(min(5, copies.max() + 1), shuffle=True, random_state=0).split(features, y, copies):

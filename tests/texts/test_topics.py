@@ -44,14 +44,18 @@ def test_names_alone_sort_the_comments_and_refuse_thanks_adverts_and_news(named,
 
 @pytest.mark.parametrize("count", [1, 3])
 def test_a_few_examples_beat_the_names_alone_whether_typed_or_labelled(named, inbox, names, count):
-    examples = inbox[inbox["topic"].isin(names[::2])].groupby("topic").sample(count, random_state=0)
-    rest = ~inbox.index.isin(examples.index)
-    table = inbox[["text"]].assign(tema=examples["topic"].str.upper())
-    labelled = make_report(table, names, column="text", category="tema", encoder="fast")
-    topics = [Topic(name, examples=tuple(examples["text"][examples["topic"] == name])) for name in names]
-    assert right(labelled, inbox)[~rest].all() and sorted(labelled.names) == names
-    for report in (labelled, make_report(named.index, topics)):
-        assert right(report, inbox)[rest].mean() > right(named, inbox)[rest].mean()
+    def gains(seed):
+        examples = inbox[inbox["topic"].isin(names[::2])].groupby("topic").sample(count, random_state=seed)
+        rest = ~inbox.index.isin(examples.index)
+        table = inbox[["text"]].assign(tema=examples["topic"].str.upper())
+        labelled = make_report(table, names, column="text", category="tema", encoder="fast")
+        topics = [Topic(name, examples=tuple(examples["text"][examples["topic"] == name])) for name in names]
+        assert right(labelled, inbox)[~rest].all() and sorted(labelled.names) == names
+        reports = labelled, make_report(named.index, topics)
+        return [right(report, inbox)[rest].mean() - right(named, inbox)[rest].mean() for report in reports]
+
+    # One example can be a poor one, so this is the mean of three draws.
+    assert np.mean([*map(gains, range(3))], axis=0).min() > 0
 
 
 def test_a_topic_may_claim_the_thanks_or_whatever_is_left(index, names, named):
