@@ -11,6 +11,7 @@ from typing import Any, TextIO
 
 import pandas as pd
 
+from embeddings.cancelling import stoppable
 from embeddings.errors import InputError
 from embeddings.files.cells import Cells, as_text, cell_text
 from embeddings.files.columns import guess_parser, parse_table
@@ -193,7 +194,7 @@ def _add_sheet(book: Any, name: str) -> Any:
 
 def _fill(sheet: Any, rows: Iterable[Sequence[object]], styles: Mapping[object, Any], first_data_row: int) -> None:
     """`styles` are by a value's type, or for data rows by a column's number."""
-    for row, cells in enumerate(rows):
+    for row, cells in enumerate(stoppable(rows)):
         for column, value in enumerate(cells):
             own = styles.get(column) if row >= first_data_row else None
             if isinstance(value, datetime.date | datetime.time | datetime.timedelta):

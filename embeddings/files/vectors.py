@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
+from embeddings.cancelling import stoppable
 from embeddings.errors import InputError
 from embeddings.files import limits
 from embeddings.files.decoding import stream_text
@@ -49,7 +50,7 @@ def read_vectors(path: AnyPath) -> tuple[list[str], np.ndarray]:
     labels: list[str] = []
     blocks = []
     stated, dims = None, 0
-    for lines in _numbered_lines(path):
+    for lines in stoppable(_numbered_lines(path)):
         if not dims:
             stated, dims = _shape(lines, name)
             lines = lines if stated is None else lines[1:]
@@ -68,7 +69,7 @@ def read_vectors(path: AnyPath) -> tuple[list[str], np.ndarray]:
 
 def _rows_as_text(matrix: np.ndarray, separator: str) -> Iterator[str]:
     template = separator.join(["%.9g"] * matrix.shape[1]) + "\n"  # nine digits restore any float32
-    return (template % tuple(row.tolist()) for row in matrix)
+    return (template % tuple(row.tolist()) for row in stoppable(matrix))
 
 
 def _write_word2vec(labels: Sequence[str], matrix: np.ndarray, target: Path) -> None:

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import xgboost
 
+from embeddings.cancelling import stoppable
 from embeddings.device import Progress, Report
 from embeddings.messages import Message
 from embeddings.tables.categories import UNKNOWN
@@ -106,7 +107,7 @@ def grow(
     judges = [(xgboost.DMatrix(*part, nthread=1, **described), "held_out") for part in held_out]
     booster, losses, using = xgboost.Booster(params, [training, *(judge for judge, _ in judges)], start), [], 0
     sizes, power = np.array([len(answers) for _, answers in held_out]), 2 if "reg:" in params["objective"] else 1
-    for number in range(rounds):
+    for number in stoppable(range(rounds)):
         if number % 10 == 0:
             report(Progress(number / (number + 150 if held_out else rounds), Message("tables.trees", trees=number + 1)))
             if using != (using := threads()):

@@ -13,6 +13,7 @@ from scipy import sparse
 from sklearn.linear_model import Ridge
 from sklearn.preprocessing import normalize
 
+from embeddings.cancelling import stoppable
 from embeddings.tables.columns import Encoded
 from embeddings.tables.text_features import project
 
@@ -47,7 +48,7 @@ class Statistics:
         fold = np.random.default_rng(seed).permutation(together.max() + 1)[together] % FOLDS
         features = np.zeros((len(groups) * (outputs + 1) + len(rows.bags) * outputs, len(rows)), np.float32)
         keys, means, counts = [np.zeros(1, np.uint64)], [np.zeros((1, outputs))], [np.zeros(1)]
-        for group in range(len(groups)):
+        for group in stoppable(range(len(groups))):
             level, found = pd.factorize(_keys(rows.codes, groups[group : group + 1])[:, 0])
             cell, cells = level * FOLDS + fold, len(found) * FOLDS
             sums = [np.bincount(cell, weights, cells).reshape(-1, FOLDS) for weights in (None, *above.T)]

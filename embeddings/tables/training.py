@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from embeddings.cancelling import stoppable
 from embeddings.device import Progress
 from embeddings.messages import Message
 from embeddings.tables.arrays import NUMPY, Array, Arrays, torch_on
@@ -123,7 +124,7 @@ class _Trainer:
             codes = xp.of((self.plan.codes[: self.rows] * (self.random.random(hide.shape, np.float32) >= hide))[order])
             numbers, truth = (xp.take(each, 0, xp.of(order)) for each in (self.numbers, self.truth))
             answers = []
-            for batch in (slice(start, start + self.batch_size) for start in starts):
+            for batch in (slice(start, start + self.batch_size) for start in stoppable(starts)):
                 answers.append(self._find_slopes(codes[batch], numbers[batch], truth[batch]))
                 done = (self.steps + 0.5) / (epochs * len(starts))
                 self._step(rate * (min(done / 0.15, (1 - done) / 0.85) if self.settings.one_cycle else 1))

@@ -9,6 +9,7 @@ import numpy as np
 from scipy import sparse
 
 from embeddings import files
+from embeddings.cancelling import stoppable
 from embeddings.device import Report, quiet
 from embeddings.errors import InputError
 from embeddings.files import limits
@@ -182,7 +183,7 @@ class TextIndex(Model):
     def sample_of(self, groups: "Sequence[Group]", most: int) -> tuple[Vectors, list[int]]:
         """About `most` comments to draw, each group's most typical first, and the group of each."""
         places, numbers = [], []
-        for number, group in enumerate(groups):
+        for number, group in enumerate(stoppable(groups)):
             own = self.rows_.searchsorted(group.rows)
             typical = own[np.argsort(-self.features[own] @ self.features[own].mean(axis=0))]
             wanted = max(1, len(own) * min(most, len(self.rows_)) // len(self.rows_))

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from scipy import sparse
 
+from embeddings.cancelling import checkpoint
 from embeddings.texts.grams import count_ngrams, count_words
 from embeddings.vectors import unit
 
@@ -40,10 +41,13 @@ class Lexical:
         used = np.flatnonzero(np.bincount(sample.indices) >= (2 if sample.shape[0] > 500 else 1))
         if not len(used):
             return np.zeros((self.matrix.shape[0], 1), np.float32)
+        checkpoint()
         *_, directions = randomized_svd(sample[:, used], COMPRESSED_DIMS, n_iter=2, random_state=0)
+        checkpoint()
         return unit(self.matrix[:, used] @ directions.T)
 
 
 def _counts(texts: Sequence[str]) -> sparse.csr_array:
     counts, words = count_words(texts)
+    checkpoint()
     return counts @ count_ngrams(words, BITS)

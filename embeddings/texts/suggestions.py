@@ -5,9 +5,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from sklearn.callback import FitCallback
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import GroupKFold
 
+from embeddings.cancelling import checkpoint
 from embeddings.device import Progress, Report
 from embeddings.errors import InputError
 from embeddings.language.folding import fold
@@ -27,6 +29,11 @@ class Suggestions:
     note: Message
 
 
+class _Stoppable(FitCallback):
+    def on_fit_task_end(self, estimator: object, context: object) -> None:
+        checkpoint()
+
+
 def suggest(
     comments: Sequence[str], rows: np.ndarray, of_rows: np.ndarray, categories: Sequence[str | None], report: Report
 ) -> Suggestions:
@@ -44,7 +51,7 @@ def suggest(
     if len(sizes) > MOST_CATEGORIES:
         raise InputError("core.range", name="categories", value=len(sizes), least=2, most=MOST_CATEGORIES)
 
-    model = LogisticRegression(alpha=0.1, max_iter=300, tol=1e-3)
+    model = LogisticRegression(alpha=0.1, max_iter=300, tol=1e-3, solver="lbfgs").set_callbacks(_Stoppable())
     features, y = of_rows[known], labels[known]
     guessed = np.empty_like(y)
     for taught, held in GroupKFold(min(5, copies.max() + 1), shuffle=True, random_state=0).split(features, y, copies):

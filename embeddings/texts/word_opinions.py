@@ -7,6 +7,7 @@ import numpy as np
 from safetensors.numpy import load_file
 from scipy import sparse
 
+from embeddings.cancelling import stoppable
 from embeddings.paths import ASSETS
 from embeddings.texts.grams import count_words
 from embeddings.texts.static import ngrams_of, word_vectors
@@ -37,7 +38,7 @@ def layout(texts: Sequence[str]) -> tuple[sparse.csr_array, np.ndarray, np.ndarr
 def read(texts: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
     """Each text's subject, and the logits of its tone."""
     weights, found = _weights(), []
-    for first in range(0, len(texts), TEXTS_AT_ONCE):
+    for first in stoppable(range(0, len(texts), TEXTS_AT_ONCE)):
         ngrams, around, starts, plain = layout(texts[first : first + TEXTS_AT_ONCE])
         words = np.pad(ngrams @ weights["table"], ((0, 1), (0, 0)))
         # Each distinct word meets each filter once, however often it is used.

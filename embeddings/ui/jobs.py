@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from embeddings import cancelling
 from embeddings import device as devices
 from embeddings.device import Progress
 from embeddings.errors import InputError
@@ -33,9 +34,12 @@ class Job:
     _gpu_notes: list[Message] = field(default_factory=list)
     _folder: tempfile.TemporaryDirectory[str] | None = None
 
-    def report(self, step: Progress) -> None:
+    def stop_if_cancelled(self) -> None:
         if self.is_cancelled:
             raise InputError("ui.cancelled")
+
+    def report(self, step: Progress) -> None:
+        self.stop_if_cancelled()
         limits.check("training_seconds", time.monotonic() - self._started)
         self.progress = step
 
@@ -45,13 +49,14 @@ class Job:
         while not _turns.acquire(timeout=0.2):
             self._started = time.monotonic()
             self.report(Progress(0, Message("ui.waiting")))
-        lent = devices.lender.set(gpu.lender(self._gpu_notes))
+        lent, watched = devices.lender.set(gpu.lender(self._gpu_notes)), cancelling.watcher.set(self.stop_if_cancelled)
         try:
             self.report(Progress(0, Message("ui.working")))
             yield
             self.report(Progress(1, Message("ui.working")))
         finally:
             devices.lender.reset(lent)
+            cancelling.watcher.reset(watched)
             _turns.release()
 
     def done(self, device: str) -> list[Message]:

@@ -58,7 +58,8 @@ def export_controls(page: Page, vectors_of: Callable[[Visit], Vectors]) -> None:
     def export(visit: Visit, state: State, job: Job) -> Path:
         vectors, format = vectors_of(visit), vars(state)["format"]
         path = job.path({"csv": "vectors.csv", "word2vec": "vectors.txt"}.get(format, "projector"))
-        files.write_vectors(vectors.labels, vectors.matrix, path, format, vectors.counts)
+        with job.turn():
+            files.write_vectors(vectors.labels, vectors.matrix, path, format, vectors.counts)
         job.notes.append(Message("ui.exported", labels=len(vectors), dims=vectors.dims))
         return Path(shutil.make_archive(str(path), "zip", path)) if path.is_dir() else path
 

@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 from scipy import sparse
 
+from embeddings.cancelling import checkpoint
 from embeddings.device import Progress, Report, import_torch_meanwhile
 from embeddings.messages import Message
 from embeddings.words.tokens import LINE_END, Corpus
@@ -50,6 +51,7 @@ def count_neighbours(
     if len(corpus.blocks) > 1:  # only a large corpus is sure to need it
         import_torch_meanwhile()
     while partial:
+        checkpoint()
         upper = upper + partial.pop()
     upper.data /= weights[0]
     return upper + upper.T

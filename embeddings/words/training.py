@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from embeddings.cancelling import checkpoint
 from embeddings.device import Report
 from embeddings.messages import Message
 from embeddings.vectors import Vectors, unit
@@ -31,11 +32,13 @@ def from_scratch(counted: Counted, device: str, report: Report) -> Trained:
     settings, counts = counted.settings, counted.neighbours
     assert settings.dims and settings.discount is not None and settings.power is not None
     dims = min(settings.dims, len(counted.words))
+    checkpoint()
     weights = weighting.weigh(counts, settings.discount)
     # The decomposition begins by importing torch, which leaves a core free.
     with ThreadPoolExecutor(1) as pool:
         twins, informative = pool.submit(weighting.twin_share, counts), pool.submit(contexts.strongest, counts, weights)
         left, values, device = svd.decompose(weights, dims, device=device, seed=settings.random_state, report=report)
+    checkpoint()
     notes = [Message("words.small_corpus", tokens=counted.tokens)] if counted.tokens < FEW_TOKENS else []
     notes += [Message("words.same_contexts")] if twins.result() > 0.3 else []
     # Words on an island of their own fall outside every direction kept; scaled up, that would be noise.
@@ -59,6 +62,7 @@ def _finish(vectors: Vectors, settings: WordSettings) -> Vectors:
         common = unit(np.sqrt(counts, dtype=np.float32) @ vectors.units)
         matrix = vectors.units - np.outer(vectors.units @ common, common)
     if settings.pieces:
+        checkpoint()
         plain = Vectors(labels, matrix, counts)
         matrix = plain.units + settings.pieces * pieces.from_pieces(plain)
     if centre:

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from embeddings.cancelling import stoppable
 from embeddings.errors import InputError
 from embeddings.texts import encoders
 from embeddings.texts.encoders import Encoder
@@ -60,7 +61,10 @@ class Comments:
         )
         parts = (slice(start, start + ROWS_AT_ONCE) for start in range(0, len(subjects), ROWS_AT_ONCE))
         return cls(
-            subjects, space, Features.stack(*(space.transform(subjects[at], vectors[at]) for at in parts)), sample
+            subjects,
+            space,
+            Features.stack(*(space.transform(subjects[at], vectors[at]) for at in stoppable(parts))),
+            sample,
         )
 
     @cached_property

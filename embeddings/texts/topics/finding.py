@@ -5,6 +5,7 @@ from scipy import sparse
 from sklearn.preprocessing import normalize
 from sknetwork.clustering import Leiden
 
+from embeddings.cancelling import stoppable
 from embeddings.texts.topics.features import Features
 from embeddings.texts.topics.learning import neighbours_mean, one_hot, to_centres
 from embeddings.vectors import unit
@@ -20,7 +21,7 @@ def find_groups(features: Features, graph: sparse.csr_array, count: int | None =
     around = sparse.csr_array(normalize(graph + sparse.diags_array(graph.max(axis=1).toarray() + 1e-6)))
     links = sparse.csr_matrix((around @ around.T).multiply(graph > 0).power(1.5))
     labels = np.zeros(len(features), int)
-    for doubling in range(8 if links.nnz else 0):
+    for doubling in stoppable(range(8 if links.nnz else 0)):
         leiden = Leiden(RESOLUTION * 2**doubling, random_state=0, return_probs=False, return_aggregate=False)
         labels = leiden.fit_predict(links)
         sizes = np.bincount(labels)
@@ -37,7 +38,7 @@ def find_groups(features: Features, graph: sparse.csr_array, count: int | None =
 
 def _settled(features: Features, graph: sparse.csr_array, members: np.ndarray) -> np.ndarray:
     """Rows move to the nearest centre, unless that would leave a group empty."""
-    for _ in range(3):
+    for _ in stoppable(range(3)):
         nearest = (to_centres(features, members) + 0.3 * neighbours_mean(graph, members)).argmax(axis=1)
         emptied = ~np.isin(np.arange(members.shape[1]), nearest)
         stays = members[:, emptied].any(axis=1)

@@ -6,6 +6,7 @@ import numpy as np
 from scipy import sparse
 from scipy.special import softmax
 
+from embeddings.cancelling import stoppable
 from embeddings.texts.topics.features import Features
 
 UNKNOWN = -1
@@ -21,7 +22,7 @@ def neighbour_graph(features: Features) -> sparse.csr_array:
     """Symmetric: each comment is linked to its nearest, more strongly the more alike they are."""
     k = min(NEIGHBOURS, max(2, len(features) // 8), len(features) - 1)
     blocks = []
-    for start in range(0, len(features), ROWS_AT_ONCE):
+    for start in stoppable(range(0, len(features), ROWS_AT_ONCE)):
         alike = features[start : start + ROWS_AT_ONCE].likeness(features)
         np.fill_diagonal(alike[:, start:], -1)
         nearest = np.argpartition(alike, -k, axis=1)[:, -k:]
@@ -58,7 +59,7 @@ def ridge(features: Features, targets: np.ndarray, weights: np.ndarray, penalty:
     solution, direction = np.zeros_like(residual), residual.copy()
     squares = (residual**2).sum(axis=0)
     enough = 1e-5 * squares
-    for _ in range(40):
+    for _ in stoppable(range(40)):
         if (squares <= enough).all():
             break
         pushed = features.sums(weights * (features @ direction)) + penalty * direction
@@ -81,7 +82,7 @@ def self_train(features: Features, graph: sparse.csr_array, evidence: np.ndarray
     """Each row's chance of each topic. In each round a topic moves towards the comments that it has."""
     weights = np.where(known == UNKNOWN, 1, LABEL_WEIGHT)[:, None].astype(np.float32)
     scores = evidence
-    for _ in range(ROUNDS):
+    for _ in stoppable(range(ROUNDS)):
         shares = _chances(scores, known) * weights
         centres = to_centres(features, shares)
         centres -= centres.mean(axis=0)

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 from math import log
 
+from embeddings.cancelling import stoppable
 from embeddings.language.folding import split_words, strip_accents
 from embeddings.language.function_words import DENIALS, FUNCTION_WORDS
 from embeddings.language.plurals import without_number
@@ -19,7 +20,9 @@ def name_groups(groups: Sequence[Sequence[str]], ignored: Collection[str], most:
     """Up to `most` phrases each, common inside the group and rare outside it. Two names may be the same."""
     groups = [texts[:: 1 + len(texts) // NAMING_ROWS] for texts in groups]
     spellings: dict[str, Counter[str]] = {}
-    inside = [Counter(key for text in texts for key in _phrases(text, ignored, spellings)) for texts in groups]
+    inside = [
+        Counter(key for text in texts for key in _phrases(text, ignored, spellings)) for texts in stoppable(groups)
+    ]
     overall: Counter[str] = Counter()
     for counts in inside:
         overall.update(counts)
