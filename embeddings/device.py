@@ -9,7 +9,6 @@ import os
 import shutil
 import sys
 import threading
-import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -70,25 +69,6 @@ def cores() -> int:
 
     asked = os.environ.get("OMP_NUM_THREADS", "")
     return int(asked) if asked.isdecimal() else cpu_count()
-
-
-# Once two runs have overlapped, more are expected for this long.
-CROWDED_SECONDS = 5
-_alone, _crowded_until = threading.Lock(), 0.0
-
-
-@contextmanager
-def fair_threads() -> Iterator[int]:
-    """All the cores for a run, or one in a crowd: there, threads that wait for a busy core waste their own."""
-    global _crowded_until
-    if not (is_alone := _alone.acquire(blocking=False)):
-        _crowded_until = time.monotonic() + CROWDED_SECONDS
-    try:
-        # On macOS, `cores` is only the limit on OpenMP.
-        yield 1 if time.monotonic() < _crowded_until else (sys.platform == "darwin" and os.cpu_count()) or cores()
-    finally:
-        if is_alone:
-            _alone.release()
 
 
 _limited: list[Any] = []

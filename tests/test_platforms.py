@@ -92,7 +92,7 @@ def test_an_export_survives_being_cancelled_and_a_second_process(tmp_path, monke
     assert not list(caches.exports().glob("*.onnx"))
 
     def step(device):
-        yield (yield from network.on(device))(np.zeros((1, 224, 224, 3), np.uint8))
+        yield from (yield from network.on(device))([(np.zeros((1, 224, 224, 3), np.uint8),)])
 
     assert run(step, "cpu", quiet)[0].shape == (1, 4 * 384)
     list(other)

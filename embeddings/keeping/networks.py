@@ -9,7 +9,9 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Generator, Iterator
+from collections import deque
+from collections.abc import Callable, Generator, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache, partial
@@ -27,7 +29,8 @@ from embeddings.keeping import caches
 from embeddings.messages import Message
 from embeddings.paths import PACKAGE
 
-Run = Callable[..., np.ndarray]
+type Batch = tuple[np.ndarray, ...]
+type Run = Callable[[Iterable[Batch]], Iterator[np.ndarray]]
 EXPORTER = "embeddings.keeping.exporting"
 # The exports under way, so that the page can say why an answer is slow.
 under_way: list[Path] = []
@@ -40,7 +43,7 @@ class Network:
     corrections: Path | None = None
 
     def on(self, device: str) -> Generator[Progress, None, Run]:
-        """Within a step: `run = yield from network.on(device)`. It takes and returns numpy arrays."""
+        """Within a step: `run = yield from network.on(device)`. It gives an array for each batch of inputs, in order."""
         if device != "cpu":
             return with_torch(self, device)
         if not (path := caches.exports() / f"{_fingerprint(self)}.onnx").exists():
@@ -80,21 +83,28 @@ def _export(network: Network, path: Path) -> Iterator[Progress]:
 
 
 @cache
-def _session(path: Path, threads: int) -> Any:
+def _session(path: Path) -> Any:
     import onnxruntime
 
     options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = threads
-    # Idle threads that spin would take the cores from other visitors' jobs.
-    options.add_session_config_entry("session.force_spinning_stop", "1")
+    options.intra_op_num_threads = 1
     # The export has done that already, and it would be most of the time to open it.
     options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
     return onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
 
 
-def _with_onnx(path: Path, *inputs: np.ndarray) -> np.ndarray:
-    with devices.fair_threads() as threads:
-        return _session(path, threads).run(None, {f"input{number}": each for number, each in enumerate(inputs)})[0]
+def _with_onnx(path: Path, batches: Iterable[Batch]) -> Iterator[np.ndarray]:
+    """A batch on each core. Threads that share one would wait for each other, and far longer on a busy machine."""
+    session, started = _session(path), deque[Future[list[np.ndarray]]]()
+    # On macOS, `cores` is only the limit on OpenMP.
+    workers = (sys.platform == "darwin" and os.cpu_count()) or devices.cores()
+    with ThreadPoolExecutor(workers) as pool:
+        for batch in batches:
+            started.append(pool.submit(session.run, None, {f"input{at}": array for at, array in enumerate(batch)}))
+            if len(started) > 2 * workers:
+                yield started.popleft().result()[0]
+        for each in started:
+            yield each.result()[0]
 
 
 @cache
@@ -104,8 +114,8 @@ def with_torch(network: Network, device: str) -> Run:
     dtype = devices.quick_dtype(device)
     module = import_module(network.definition).build(network.folder, network.corrections).to(device)
 
-    def run(*inputs: np.ndarray) -> np.ndarray:
+    def run(inputs: Batch) -> np.ndarray:
         with torch.no_grad(), torch.autocast(device, dtype, enabled=dtype != torch.float32):
             return module(*(torch.tensor(array, device=device) for array in inputs)).float().cpu().numpy()
 
-    return run
+    return partial(map, run)

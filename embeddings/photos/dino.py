@@ -60,7 +60,8 @@ def encode(photos: np.ndarray, device: str, report: Report) -> tuple[np.ndarray,
 def _encode(folder: Path, photos: np.ndarray, device: str) -> Iterator[Any]:
     run = yield from Network("embeddings.photos.dino_network", folder).on(device)
     features, step = np.empty((len(photos), DIMS - colours.DIMS), np.float32), PHOTOS_PER_BATCH[device]
-    for start in range(0, len(photos), step):
-        features[start : start + step] = run(photos[start : start + step])
+    starts = range(0, len(photos), step)
+    for start, found in zip(starts, run((photos[start : start + step],) for start in starts), strict=True):
+        features[start : start + step] = found
         yield Progress(min(1, (start + step) / len(photos)), Message("photos.encoding"))
     yield features

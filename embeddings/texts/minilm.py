@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cache, partial
-from itertools import groupby
+from itertools import batched, groupby
 from pathlib import Path
 from typing import Any
 
@@ -85,13 +85,18 @@ def token_states(
     run = yield from Network("embeddings.texts.minilm_network", folder, corrections).on(device)
     table = safe_open(folder / "model.safetensors", "numpy").get_slice("embeddings.word_embeddings.weight")
     order = sorted(range(len(sequences)), key=lambda place: len(sequences[place]))
+    batches = []
     for length, group in groupby(order, lambda place: len(sequences[place])):
-        places, step = list(group), max(1, TOKENS_PER_BATCH[device] // length)
-        for chosen in (places[start : start + step] for start in range(0, len(places), step)):
-            tokens = np.array([sequences[place] for place in chosen])
-            distinct, rows = np.unique(tokens, return_inverse=True)
-            embedded = np.vstack([table[token : token + 1] for token in distinct.tolist()])[rows]
-            yield chosen, tokens, run(embedded, sides_of(tokens))
+        for chosen in batched(group, max(1, TOKENS_PER_BATCH[device] // length)):
+            batches.append(([*chosen], np.array([sequences[place] for place in chosen], np.int32)))
+
+    def embedded(tokens: np.ndarray) -> np.ndarray:
+        distinct, rows = np.unique(tokens, return_inverse=True)
+        return np.vstack([table[token : token + 1] for token in distinct.tolist()])[rows]
+
+    states = run((embedded(tokens), sides_of(tokens)) for _, tokens in batches)
+    for (places, tokens), found in zip(batches, states, strict=True):
+        yield places, tokens, found
 
 
 def sides_of(tokens: Any) -> Any:
