@@ -43,7 +43,7 @@ class Network:
     corrections: Path | None = None
 
     def on(self, device: str) -> Generator[Progress, None, Run]:
-        """Within a step: `run = yield from network.on(device)`. It gives an array for each batch of inputs, in order."""
+        """Within a step: `run = yield from network.on(device)`. It gives an array for each batch, in order."""
         if device != "cpu":
             return with_torch(self, device)
         if not (path := caches.exports() / f"{_fingerprint(self)}.onnx").exists():
