@@ -1,9 +1,12 @@
+import os
+import sys
 import threading
 
 import pytest
 
 from embeddings import InputError, load
 from embeddings.ui import visit as visits
+from embeddings.ui.jobs import behind_questions
 from embeddings.ui.state import Derived, Pending, Upload
 from embeddings.ui.uploads import WithFile
 from embeddings.ui.visit import GRIDS, MINE, TABLES, Visit, Visits
@@ -44,3 +47,9 @@ def test_a_result_is_given_only_for_the_sources_that_it_came_from():
     release.set()
     assert result.get(work, file, {"sheet": 1}, patience=None) == result.of(file, {"sheet": 1}) == len(calls) == 1
     assert result.of(object(), {"sheet": 1}) is result.of(file, {"sheet": 2}) is None
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux gives each thread a priority")
+def test_a_job_yields_to_questions_and_leaves_their_threads_as_they_were():
+    before = os.nice(0)
+    assert behind_questions(lambda: os.nice(0)) == min(before + 10, 19) and os.nice(0) == before

@@ -1,9 +1,13 @@
 """A change under way: its progress, its own cancel token, and how it ended."""
 
+import contextvars
+import os
+import sys
 import tempfile
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -17,6 +21,13 @@ from embeddings.messages import Message
 from embeddings.ui import gpu
 
 _turns = threading.Semaphore(2)
+
+
+def behind_questions[Result](work: Callable[[], Result]) -> Result:
+    """Run it at a low priority, so that other visitors' answers get the cores first. That is for good, so it takes
+    a thread of its own; and only Linux gives each thread a priority."""
+    with ThreadPoolExecutor(1, initializer=os.nice if sys.platform == "linux" else None, initargs=(10,)) as pool:
+        return pool.submit(contextvars.copy_context().run, work).result()
 
 
 @dataclass

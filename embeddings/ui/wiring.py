@@ -18,7 +18,7 @@ from embeddings.files import limits
 from embeddings.messages import LANGUAGES, Message
 from embeddings.ui import links, sharing
 from embeddings.ui.fields import PASTED_TEXTS
-from embeddings.ui.jobs import Job
+from embeddings.ui.jobs import Job, behind_questions
 from embeddings.ui.page import BUILT_IN, Change, Page, translated
 from embeddings.ui.panel import Properties
 from embeddings.ui.visit import Screen, Visit, Visits
@@ -170,7 +170,7 @@ class Wiring:
             download = None
             try:
                 panel.check(visit)
-                download = change.handler(visit, visit[panel.kind], job)
+                download = behind_questions(lambda: change.handler(visit, visit[panel.kind], job))
             except InputError as error:
                 job.error = error.message
             except Exception:
