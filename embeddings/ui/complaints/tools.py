@@ -11,6 +11,7 @@ import gradio as gr
 from embeddings import files, maps, markup, plots
 from embeddings.errors import InputError
 from embeddings.paths import EXAMPLES
+from embeddings.plots.interactive import shortened
 from embeddings.ui import html
 from embeddings.ui.complaints import file, report, topics
 from embeddings.ui.complaints.file import Comments, Encoded, required, working
@@ -52,7 +53,7 @@ def _header(visit: Visit, *names: str) -> list[str]:
 
 
 def _quoted(texts: list[str]) -> str:
-    return markup.join(*(markup.tag("div", text[:200]) for text in texts))
+    return markup.join(*(markup.tag("div", f"“{shortened(text, 200)}”") for text in texts))
 
 
 def draw_search(visit: Visit, tools: Tools) -> Drawing:
@@ -154,7 +155,11 @@ def draw_suggestions(visit: Visit, tools: Tools) -> Drawing:
     if not (found := tools.suggestions.of(encoded.index, _settle_category(encoded, tools))):
         return {"category": {"choices": choices}}
     rows = [
-        row for row in zip(encoded.index.vectors_.labels, found.categories, found.confidence, strict=True) if row[1]
+        (text, category, markup.chance(chance, 0))
+        for text, category, chance in zip(
+            encoded.index.vectors_.labels, found.categories, found.confidence, strict=True
+        )
+        if category
     ]
     table = markup.table(_header(visit, "comment", "suggested", "sure"), rows[:MOST_SHOWN]) if rows else None
     return {"category": {"choices": choices}, "result": markup.join(html.notes(visit, [found.note]), table)}
