@@ -58,7 +58,9 @@ def catboost(X, X_test, y, y_test, seed, regression):
         part.assign(**{c: part[c].astype(object).fillna("?").astype(str) for c in categories}) for part in (X, X_test)
     )
     kind = CatBoostRegressor if regression else CatBoostClassifier
-    model = kind(random_seed=seed, verbose=0, allow_writing_files=False)
+    # At its default thousand trees, fifty classes take it well over ten minutes.
+    shorter = {"iterations": 100, "learning_rate": 0.3} if not regression and y.nunique() >= 50 else {}
+    model = kind(random_seed=seed, verbose=0, allow_writing_files=False, **shorter)
     _, seconds = timed(model.fit, X, y, cat_features=categories)
     return *scores(model, X_test, y_test, regression), seconds
 
