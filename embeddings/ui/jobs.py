@@ -26,7 +26,7 @@ _turns = threading.Semaphore(2)
 def behind_questions[Result](work: Callable[[], Result]) -> Result:
     """Run it at a low priority, so that other visitors' answers get the cores first. That is for good, so it takes
     a thread of its own; and only Linux gives each thread a priority."""
-    with ThreadPoolExecutor(1, initializer=os.nice if sys.platform == "linux" else None, initargs=(10,)) as pool:
+    with ThreadPoolExecutor(1, initializer=lambda: sys.platform == "linux" and os.nice(10)) as pool:
         return pool.submit(contextvars.copy_context().run, work).result()
 
 
