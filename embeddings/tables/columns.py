@@ -63,6 +63,8 @@ class Column:
     projection: np.ndarray | None = None
     # A date's parts that are kept from the learners, by their places in `number_names`.
     unseen_seasons: list[int] = field(default_factory=list)
+    # Learners partly know a season by its past dates, so with no trend a later date is read as in the last year seen.
+    repeats_yearly: bool = False
 
     @property
     def number_names(self) -> list[str]:
@@ -133,9 +135,8 @@ def spelling_tells(column: Column, values: pd.Series, truth: np.ndarray) -> bool
     return explained > 0.03 + 1.5 * text_features.DIMS / len(means)
 
 
-def encode(columns: Sequence[Column], table: pd.DataFrame, *, repeat_last_year: bool = False) -> Encoded:
-    """`table` has these columns, under these names. Learners partly know a season by its past dates, so where there is
-    no trend to follow, a later date is best read as that day of the last year that they saw."""
+def encode(columns: Sequence[Column], table: pd.DataFrame) -> Encoded:
+    """`table` has these columns, under these names."""
     codes, numbers, spelling, bags = [], [], [], []
     for column in columns:
         values = table[column.name]
@@ -150,7 +151,7 @@ def encode(columns: Sequence[Column], table: pd.DataFrame, *, repeat_last_year: 
         if column.role in ("number", "date"):
             found = _numbers(values, column)
             found = found if column.fill is None else np.where(np.isnan(found), column.fill, found)
-            if repeat_last_year and column.role == "date" and column.parser.span and MONTH not in column.unseen_seasons:
+            if column.repeats_yearly and column.parser.span:
                 found[:, 0] -= YEAR * np.ceil((found[:, 0] - column.parser.span[1]).clip(0) / YEAR)
             # Centred before narrowing, or large values close together would round to one.
             found[:, 0] -= column.typical[TYPICAL_VALUES // 2] if column.typical else 0

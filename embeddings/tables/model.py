@@ -28,7 +28,7 @@ from embeddings.tables.alike import Categories, predict_with
 from embeddings.tables.blend import MODELS, Recipe
 from embeddings.tables.boosting import TREE_INPUTS
 from embeddings.tables.categories import UNKNOWN, as_label, is_blank
-from embeddings.tables.columns import Column, Encoded, encode, fit_column, spelling_tells
+from embeddings.tables.columns import MONTH, Column, Encoded, encode, fit_column, spelling_tells
 from embeddings.tables.fitting import TrainingSet, Trial, fit_blend
 from embeddings.tables.frames import as_frame
 from embeddings.tables.roles import infer_roles
@@ -103,6 +103,8 @@ class TableModel(Model, BaseEstimator):
                 if column.projection is not None and not spelling_tells(column, table[column.name], truth):
                     column.projection = None
         recipe, split = self._recipe(), split or Split.at_random(len(table))
+        for column in self.columns_:
+            column.repeats_yearly = column.name in split.steady and MONTH not in column.unseen_seasons
         if held is None and self.early_stopping and len(table) >= LEAST_ROWS_TO_HOLD_OUT:
             folds = 6 if len(table) < 20_000 else max(10, len(table) // 30_000)
             held = next(iter(split.held_out(numbered, folds, classes=target.has_classes, seed=recipe.seed)), None)
@@ -231,7 +233,7 @@ class TableModel(Model, BaseEstimator):
         columns, table = self.columns_, self.as_table(X)
         if table.empty:
             raise InputError("tables.no_rows")
-        return encode(columns, table, repeat_last_year=not self.blend_.forecast)
+        return encode(columns, table)
 
     def predict_encoded(self, rows: Encoded) -> np.ndarray:
         """(rows, outputs) as `Target` describes them, with numbers in the target's own units."""

@@ -45,6 +45,7 @@ def store(params: dict[str, Any], fitted: dict[str, Any], columns: list[Column],
             "fill": each.fill,
             "parser": asdict(each.parser),
             "unseen_seasons": each.unseen_seasons,
+            "repeats_yearly": each.repeats_yearly,
         }
         for each in columns
     ]
@@ -65,6 +66,7 @@ def read_columns(stored: Stored) -> list[Column]:
     for position, described in enumerate(stored.fitted["columns"]):
         column = Column(described["name"], described["role"], Parser(), described["typical"], described["fill"])
         column.unseen_seasons = described.get("unseen_seasons", [])
+        column.repeats_yearly = bool(described.get("repeats_yearly"))
         if column.role == "category":
             column.levels = Levels(stored.labels[f"levels/{position}"], stored.arrays[f"levels/{position}"])
         if f"projection/{position}" in stored.arrays:

@@ -19,6 +19,7 @@ class Split:
     date: str | None = None
     times: np.ndarray | None = None
     series: tuple[str, ...] = ()  # the columns that say whose figure a dated row is, such as the product
+    steady: tuple[str, ...] = ()  # the dates that were looked at, and showed no trend
 
     @classmethod
     def at_random(cls, rows: int) -> Self:

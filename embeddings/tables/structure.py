@@ -52,7 +52,7 @@ def find_split(
         if date or moves[name] >= LEAST_MOVEMENT:
             return Split(together, None, name, check_dates(times[name], name), series)
     if not entity:
-        return Split(together, series=series)
+        return Split(together, series=series, steady=tuple(dates))
     together = _joined(together, codes[entity])
     if len(np.unique(together[codes[entity] >= 0])) < LEAST_GIVEN_ENTITIES:
         raise InputError("tables.too_few_groups", column=entity, least=LEAST_GIVEN_ENTITIES)

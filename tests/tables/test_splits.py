@@ -64,16 +64,20 @@ def test_a_trend_is_measured_on_the_latest_rows_and_followed(faults, tmp_path):
     )
 
 
-def test_a_season_is_used_only_once_it_has_been_seen_twice():
+def test_a_season_is_used_only_once_it_has_been_seen_twice(tmp_path):
     days = pd.date_range("2022-01-01", "2025-12-31")
     table = pd.DataFrame(
         {"fecha": days, "ventas": 100 + 60 * (days.month == 7) + np.random.default_rng(0).normal(size=len(days))}
     )
-    julys = [
-        train_table(part, "ventas").predict(pd.DataFrame({"fecha": [pd.Timestamp("2026-07-15")]}))[0]
-        for part in (table, table[-365:])
-    ]
+    models = [load(train_table(part, "ventas").save(tmp_path / str(len(part)))) for part in (table, table[-365:])]
+    julys = [model.predict(pd.DataFrame({"fecha": [pd.Timestamp("2026-07-15")]}))[0] for model in models]
     assert julys[0] == pytest.approx(160, abs=4) and julys[1] == pytest.approx(100, abs=12)
+
+
+def test_a_trend_that_nobody_looked_for_stays_at_its_last_level_and_not_last_years():
+    days = pd.date_range("2023-01-01", "2025-12-31")
+    model = train_table(pd.DataFrame({"fecha": days, "ventas": np.linspace(100, 400, len(days))}), "ventas", date="")
+    assert model.predict(pd.DataFrame({"fecha": [pd.Timestamp("2026-01-05")]}))[0] > 340
 
 
 def test_sales_by_product_beat_the_last_period_and_missing_zeros_are_pointed_out():
