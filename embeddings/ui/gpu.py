@@ -4,8 +4,6 @@ import math
 from collections.abc import Iterator
 from typing import Any
 
-import gradio as gr
-import httpx
 import spaces
 
 from embeddings import device as devices
@@ -46,8 +44,12 @@ def lender(notes: list[Message]) -> Lender | None:
                         raise event
                     yield event
                 return
-            except (gr.Error, RuntimeError, httpx.HTTPError) as error:  # refused, or the scheduler failed
-                notes.append(Message("ui.no_quota" if "quota" in getattr(error, "title", "") else "ui.no_gpu"))
+            except InputError:
+                raise
+            # A Space picks its own version of `spaces`, and the classes of its refusals change between them.
+            except Exception as error:
+                kind = f"{type(error).__name__} {getattr(error, 'title', '')}".lower()
+                notes.append(Message("ui.no_quota" if "quota" in kind else "ui.no_gpu"))
         yield from devices.run_on(step, "cpu")
 
     return borrow if devices.on_zero_gpu() else None

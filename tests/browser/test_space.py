@@ -159,7 +159,9 @@ def test_a_small_job_never_borrows_the_gpu(space, visit, sales, tmp_path):
 def test_the_owners_check_borrows_once_and_carries_on_without_quota(space):
     def check():
         command = [sys.executable, "-m", "embeddings", "check", space.url, "--json"]
-        return json.loads(subprocess.run(command, cwd=ROOT, capture_output=True, check=True).stdout)
+        done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True)
+        assert done.returncode == 0, done.stdout + done.stderr
+        return json.loads(done.stdout)
 
     first = check()
     assert [each["answer"] for each in first["checks"][1:4]] == ["opposite", "arroz", "<=50K"]
