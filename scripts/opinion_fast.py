@@ -1,42 +1,22 @@
 """Train the fast opinion model on the labelled comments, and on what the accurate one says of far more text."""
 
-import random
-
 import numpy as np
 import torch
 from safetensors.numpy import save_file
+from torch.nn.functional import cross_entropy
 
-from embeddings import load
 from embeddings.keeping import storage
 from embeddings.texts import static, word_opinions
 from embeddings.texts.minilm import AccurateEncoder
 from embeddings.texts.opinions import Opinions, read_opinions
-from embeddings.texts.signs import readable
-from scripts import opinion_data, verdict_comments, verdict_data
-from scripts.corpora import DATA
-from scripts.lexicon.dictionaries import sentence_pairs
+from scripts import opinion_data, tone_data, unlabelled
 
 WORD_DIMS, FILTERS, SUBJECT_DIMS = 32, 192, 128
-FRAMES = {
-    "general": ("{}", "muy {}", "no es {}", "el producto es {}", "sin {}", "el servicio fue {}", "nada {}", "mucho {}"),
-    "english": ("{}", "very {}", "not {}", "it was {}"),
-}
-
-
-def unlabelled_texts() -> list[str]:
-    """Everyday sentences and single words bring the vocabulary that the comments lack."""
-    chance = random.Random(0)
-    texts = chance.sample(sorted(set(sentence_pairs().es)), 45_000) + chance.sample(
-        sorted(set(sentence_pairs().en)), 8000
-    )
-    texts += [text for text, _ in verdict_data.read_rows(DATA / "texts" / "xed_emotions_es.tsv")]
-    texts += [text for rows in verdict_data.subjects(validation=False) for row in rows for text in row]
-    for name, most in (("general", 30_000), ("english", 8000)):
-        texts += [chance.choice(FRAMES[name]).format(word) for word in load(name).vectors_.labels[:most]]
-    for comments in verdict_comments.domains(validation=False).values():
-        texts += [comment.text for comment in comments]
-        texts += [part for comment in comments for part in comment.text.split(", ")[1:] if " " in part]
-    return sorted({readable(text) for text in texts})
+TAUGHT = {
+    "general words": 30_000, "english words": 8000, "everyday": 40_000, "everyday english": 8000, "subtitles": None,
+    "social media": None, "english reviews": 8000, "edits": None, "comments": None, "comments' clauses": None,
+    "reviews' clauses": None,
+}  # fmt: skip
 
 
 def train(texts: list[str], taught: Opinions, epochs: int = 5, rate: float = 4e-3) -> dict[str, np.ndarray]:
@@ -79,14 +59,18 @@ def train(texts: list[str], taught: Opinions, epochs: int = 5, rate: float = 4e-
     order = np.random.default_rng(0)
     for epoch in range(epochs):
         batches = opinion_data.batches(epoch)
-        for step, (batch, rows) in enumerate(
-            zip(batches, np.array_split(order.permutation(len(texts)), len(batches)), strict=True)
-        ):
+        reviews, shares = tone_data.reviews(epoch), np.array_split(order.permutation(len(texts)), len(batches))
+        for step, (batch, rows) in enumerate(zip(batches, shares, strict=True)):
             optimiser.param_groups[0]["lr"] = rate * (1 - (epoch + step / len(batches)) / epochs)
-            subjects, tones = read([comment.text for comment in batch] + [texts[row] for row in rows])
-            loss = 0.5 * opinion_data.loss(batch, subjects[: len(batch)], tones[: len(batch)])
-            loss += torch.nn.functional.cross_entropy(tones[len(batch) :], torch.from_numpy(taught.tones[rows]))
-            loss -= 2 * torch.cosine_similarity(subjects[len(batch) :], torch.from_numpy(taught.subjects[rows])).mean()
+            reviewed = reviews[step :: len(batches)]
+            subjects, tones = read([comment.text for comment in batch + reviewed] + [texts[row] for row in rows])
+            of_batch, of_reviews, of_taught = tones.split([len(batch), len(reviewed), len(rows)])
+            loss = 0.5 * opinion_data.loss(batch, subjects[: len(batch)], of_batch)
+            loss += 0.5 * cross_entropy(
+                of_reviews, torch.tensor([each.stance for each in reviewed]), label_smoothing=0.1
+            )
+            loss += cross_entropy(of_taught, torch.from_numpy(taught.tones[rows]))
+            loss -= 2 * torch.cosine_similarity(subjects[-len(rows) :], torch.from_numpy(taught.subjects[rows])).mean()
             optimiser.zero_grad()
             loss.backward()
             optimiser.step()
@@ -99,5 +83,5 @@ def train(texts: list[str], taught: Opinions, epochs: int = 5, rate: float = 4e-
 
 
 def build() -> None:
-    texts = unlabelled_texts()
+    texts = unlabelled.texts(TAUGHT)
     save_file(train(texts, read_opinions(AccurateEncoder(), texts)), word_opinions.WEIGHTS)

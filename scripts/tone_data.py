@@ -9,27 +9,41 @@ import re
 from pathlib import Path
 
 from embeddings.texts.signs import readable
-from scripts import verdict_comments, verdict_data
-from scripts.verdict_comments import NEGATIVE, POSITIVE, UNKNOWN, Comment
+from scripts import tone_frames, verdict_comments, verdict_data
+from scripts.verdict_comments import NEGATIVE, POSITIVE, Comment
 
-HELD_OUT = ("transport", "personal_services")
-# Most rows of each source. The real complaints are all negative, so many would teach that detail means trouble.
-MOST = {"pros and cons": 7000, "films": 3000, "madrid": 500, "bank": 500}
+HELD_OUT = ("transport", "personal_services", "clinics_and_gyms", "venues_and_spas")
+
+
+def _paths(pattern: str) -> list[Path]:
+    return sorted(Path(os.environ["NLTK_DATA"], "corpora").glob(pattern))
 
 
 def _lines(pattern: str) -> list[str]:
-    paths = sorted(Path(os.environ["NLTK_DATA"], "corpora").glob(pattern))
-    return [line.strip() for path in paths for line in path.read_text("latin-1").splitlines()]
+    return [line.strip() for path in _paths(pattern) for line in path.read_text("latin-1").splitlines()]
+
+
+def product_domains(validation: bool) -> dict[str, list[Comment]]:
+    """Each product's sentences whose opinions all point one way. The five products of the first set are kept out."""
+    found: dict[str, list[Comment]] = {}
+    for path in _paths(f"product_reviews_{1 if validation else 2}/*.txt"):
+        for line in path.read_text("latin-1").splitlines():
+            opinions, _, text = line.strip().partition("##")
+            if text and len(signs := set(re.findall(r"\[([-+])\d\]", opinions))) == 1:
+                # The first letters of the aspect, so that "battery" and "batteries life" are one subject.
+                subject = None if "," in opinions else opinions.lower()[:4]
+                found.setdefault(path.stem, []).append(Comment(text, subject, POSITIVE if "+" in signs else NEGATIVE))
+    return found
 
 
 def products(validation: bool) -> list[Comment]:
-    """Sentences whose opinions all point one way. The five products of the first set are kept out."""
-    found = []
-    for line in _lines(f"product_reviews_{1 if validation else 2}/*.txt"):
-        opinions, _, text = line.partition("##")
-        if text and len(signs := set(re.findall(r"\[([-+])\d\]", opinions))) == 1:
-            found.append(Comment(text, None, POSITIVE if "+" in signs else NEGATIVE))
-    return found
+    return [comment for comments in product_domains(validation).values() for comment in comments]
+
+
+def english_sentences() -> list[str]:
+    """With or without an opinion."""
+    sentences = [line.partition("##")[2] for line in _lines("product_reviews_2/*.txt")]
+    return [text for text in sentences if text] + [comment.text for comment in _pros_and_cons()]
 
 
 def _pros_and_cons() -> list[Comment]:
@@ -50,25 +64,19 @@ def _films() -> list[Comment]:
     return [Comment(text, None, stance) for end, stance in sides for text in _lines(f"sentence_polarity/*.{end}")]
 
 
-def _written(validation: bool) -> list[Comment]:
+def written(validation: bool) -> list[Comment]:
     """Model-written Spanish sentences in the manner of reviews: plain, long or hedged, and never sarcastic."""
     paths = sorted((verdict_data.HERE / "tone_reviews").glob("*.tsv"))
     rows = [row for path in paths if (path.stem in HELD_OUT) == validation for row in verdict_data.read_rows(path)]
     return [Comment(text, None, verdict_comments.STANCES[stance]) for stance, text in rows]
 
 
-def training(seed: int) -> list[Comment]:
+def reviews(seed: int) -> list[Comment]:
     """One epoch, shuffled."""
     chance = random.Random(seed)
-    reviews = {"products": products(validation=False), "pros and cons": _pros_and_cons(), "films": _films()}
-    reviews["written"] = 2 * _written(validation=False)
-    rows = []
-    for name, comments in (verdict_comments.domains(validation=False) | reviews).items():
-        known = [comment for comment in comments if comment.stance != UNKNOWN]
-        for comment in chance.sample(known, min(len(known), MOST.get(name, len(known)))):
-            text = comment.text if name in reviews else verdict_data.as_typed(comment.text, chance)
-            rows.append(Comment(readable(text), None, comment.stance))
-    return chance.sample(rows, len(rows))
+    rows = 2 * written(validation=False) + products(validation=False) + tone_frames.framed(3000, chance)
+    rows += chance.sample(_pros_and_cons(), 4000) + chance.sample(_films(), 1000)
+    return [Comment(readable(each.text), None, each.stance) for each in chance.sample(rows, len(rows))]
 
 
 def validation() -> dict[str, list[Comment]]:
@@ -76,7 +84,7 @@ def validation() -> dict[str, list[Comment]]:
     found = {
         "products": products(validation=True),
         "written": [comment for name in verdict_comments.VALIDATION_DOMAINS for comment in held_out[name]],
-        "reviews": _written(validation=True),
+        "reviews": written(validation=True),
         "madrid": held_out["madrid"],
     }
     return {name: [Comment(readable(c.text), None, c.stance) for c in comments] for name, comments in found.items()}

@@ -9,7 +9,7 @@ from safetensors.numpy import save_file
 from embeddings.texts import judge
 from embeddings.texts.encoders import ENCODERS, get_encoder
 from embeddings.texts.signs import readable
-from scripts import verdict_comments, verdict_data
+from scripts import tone_data, verdict_comments, verdict_data
 from scripts.verdict_data import OPPOSITE, SAME, Pair
 
 PAIRS_OF_DOMAIN = {"madrid": 700, "bank": 300}
@@ -28,6 +28,8 @@ def pairs() -> dict[str, list[Pair]]:
         name: verdict_comments.drawn_pairs(comments, PAIRS_OF_DOMAIN.get(name, PAIRS_OF_WRITTEN_DOMAIN), chance)
         for name, comments in verdict_comments.domains(validation=True).items()
     }
+    reviews = tone_data.product_domains(validation=True).values()
+    found["products"] = [pair for comments in reviews for pair in verdict_comments.drawn_pairs(comments, 200, chance)]
     # No held-out subject has terse requests, so some that the readings did train on stand in.
     requests = chance.sample(verdict_data.read_rows(verdict_data.ROWS / "requests.tsv"), 200)
     found["requests"] = [(text, other, label) for text, *others in requests for label, other in enumerate(others)]

@@ -46,7 +46,7 @@ class Tuning:
         sequences = [[START, *tokens[:longest].tolist(), END] for tokens in tokenize(self.folder, texts)]
         order, means = np.argsort([len(each) for each in sequences]), []
         # Short texts apart from long ones, or most of a batch would be padding.
-        for rows in np.array_split(order, max(3, len(order) // 64)):
+        for rows in np.array_split(order, max(3, len(order) // 32)):
             tokens = padded([sequences[row] for row in rows], self.device)
             real = tokens != PAD
             with self.autocast():

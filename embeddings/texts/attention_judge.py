@@ -6,14 +6,13 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from safetensors import safe_open
 from scipy.special import softmax
 
 from embeddings import device as devices
 from embeddings.device import Progress, Report, quiet
 from embeddings.messages import Message
 from embeddings.paths import ASSETS
-from embeddings.texts.minilm import END, MINILM, PAD, START, sides_of, token_states, tokenize
+from embeddings.texts.minilm import END, MINILM, PAD, START, head, sides_of, token_states, tokenize
 
 WEIGHTS = ASSETS / "texts" / "verdict-accurate.safetensors"
 # The judge learnt from short texts. The rest of a long one reaches the verdict through its opinion and its parts.
@@ -25,11 +24,11 @@ def pair_tokens(folder: Path, pairs: Sequence[tuple[str, str]]) -> list[list[int
     return [[START, *a[:LONGEST].tolist(), END, *b[:LONGEST].tolist(), END] for a, b in zip(first, second, strict=True)]
 
 
-def logits(states: Any, tokens: Any, head: Any, library: Any = np) -> Any:
+def logits(states: Any, tokens: Any, weights: Any, library: Any = np) -> Any:
     """(pairs, 3). Training, with torch as the `library`, and judging share this."""
     sides = ((tokens != PAD) & (sides_of(tokens) == side) for side in (0, 1))
     a, b = ((states * own[:, :, None]).sum(1) / own.sum(1)[:, None] for own in sides)
-    return library.hstack([a + b, abs(a - b), a * b]) @ head
+    return library.hstack([a + b, abs(a - b), a * b]) @ weights
 
 
 def judge(
@@ -45,11 +44,10 @@ def judge(
 
 def _judge(folder: Path, sequences: list[list[int]], device: str) -> Iterator[Any]:
     chances, done = np.empty((len(sequences), 3)), 0
-    head = safe_open(WEIGHTS, "numpy").get_tensor("head").astype(np.float32)
     for batch in token_states(folder, WEIGHTS, sequences, device):
         if not isinstance(batch, Progress):
             chosen, tokens, states = batch
-            chances[chosen], done = softmax(logits(states, tokens, head), axis=1), done + len(chosen)
+            chances[chosen], done = softmax(logits(states, tokens, head(WEIGHTS, "head")), axis=1), done + len(chosen)
             batch = Progress(done / len(sequences), Message("texts.comparing"))
         yield batch
     yield chances

@@ -36,14 +36,8 @@ class AccurateEncoder:
     def __init__(self, device: str = "auto") -> None:
         self.device, self.device_ = device, "cpu"
 
-    def encode(self, texts: Sequence[str], report: Report = quiet) -> np.ndarray:
-        """(texts, 384): the mean of each text's token states."""
-        return self.encode_with([None], texts, report)[0]
-
-    def encode_with(
-        self, corrections: Sequence[Path | None], texts: Sequence[str], report: Report = quiet
-    ) -> np.ndarray:
-        """(corrections, texts, 384), in one step so that a GPU is borrowed once. None is MiniLM as it came."""
+    def encode(self, texts: Sequence[str], report: Report = quiet, corrections: Path | None = None) -> np.ndarray:
+        """(texts, 384): the mean of each text's token states. Without corrections, it is MiniLM as it came."""
         folder = MINILM.download(report)
         positions: dict[str, int] = {}
         rows = [positions.setdefault(text, len(positions)) for text in texts]
@@ -53,13 +47,19 @@ class AccurateEncoder:
                 owners.append(owner)
                 parts.append([START, *part.tolist(), END])
         lengths = np.array([len(part) for part in parts], np.float32)
-        seconds = 8 + len(corrections) * (2 + float(lengths.sum()) / 100_000) if lengths.sum() > GPU_FROM_TOKENS else 0
+        seconds = 10 + float(lengths.sum()) / 100_000 if lengths.sum() > GPU_FROM_TOKENS else 0
         sums, self.device_ = devices.run(
             partial(_sum_states, folder, corrections, parts), self.device, report, gpu_seconds=seconds
         )
-        totals = np.zeros((len(positions), *sums.shape[1:]), np.float32)
+        totals = np.zeros((len(positions), self.dims), np.float32)
         np.add.at(totals, owners, sums)
-        return (totals / np.bincount(owners, lengths).astype(np.float32)[:, None, None])[rows].swapaxes(0, 1)
+        return (totals / np.bincount(owners, lengths).astype(np.float32)[:, None])[rows]
+
+
+@cache
+def head(corrections: Path, name: str) -> np.ndarray:
+    """Weights that were trained with the corrections, to read the states."""
+    return safe_open(corrections, "numpy").get_tensor(name).astype(np.float32)
 
 
 @cache
@@ -105,13 +105,11 @@ def sides_of(tokens: Any) -> Any:
     return (ends.cumsum(1) - ends).clip(max=1)
 
 
-def _sum_states(folder: Path, versions: Sequence[Path | None], parts: list[list[int]], device: str) -> Iterator[Any]:
-    sums, done = np.empty((len(parts), len(versions), AccurateEncoder.dims), np.float32), 0
-    for number, corrections in enumerate(versions):
-        for batch in token_states(folder, corrections, parts, device):
-            if not isinstance(batch, Progress):
-                sums[batch[0], number], done = batch[2].sum(axis=1), done + len(batch[0])
-                said = Message("texts.encoding", done=done // len(versions), total=len(parts))
-                batch = Progress(done / len(versions) / len(parts), said)
-            yield batch
+def _sum_states(folder: Path, corrections: Path | None, parts: list[list[int]], device: str) -> Iterator[Any]:
+    sums, done = np.empty((len(parts), AccurateEncoder.dims), np.float32), 0
+    for batch in token_states(folder, corrections, parts, device):
+        if not isinstance(batch, Progress):
+            sums[batch[0]], done = batch[2].sum(axis=1), done + len(batch[0])
+            batch = Progress(done / len(parts), Message("texts.encoding", done=done, total=len(parts)))
+        yield batch
     yield sums

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from embeddings.device import Report, quiet
 from embeddings.language.folding import WORD
 from embeddings.texts.encoders import Encoder, as_texts, get_encoder
-from embeddings.texts.opinions import TONES, read_tones
+from embeddings.texts.opinions import TONES, read_opinions
 from embeddings.texts.signs import readable
 
 
@@ -33,7 +33,7 @@ def tone(
     chosen, listed = get_encoder(encoder, device), as_texts(texts)
     spelled = [readable(text) for text in listed]
     worded = [text for text in dict.fromkeys(spelled) if WORD.search(text)]
-    chances = read_tones(chosen, worded, report).tolist() if worded else []
+    chances = read_opinions(chosen, worded, report).tones.tolist() if worded else []
     found = dict(zip(worded, map(Tone.of, chances), strict=True))
     return [found.get(text, Tone("neutral", 0.0)) for text in spelled]
 
