@@ -15,9 +15,9 @@ class Visitor:
         self.url, self.wiring, self.events, self.client = url + "gradio_api", wiring, events, client
         self.key, self.screen, self.values = uuid.uuid4().hex, 0, [*wiring.defaults]
 
-    def _send(self, event, panel, edits, *files):
+    def _send(self, event, panel, edits, *files, change=0):
         request = {"key": self.key, "number": time.time(), "screen": self.screen, "values": self.values}
-        request |= {"edits": list(edits.items()), "open": [panel], "address": self.url}
+        request |= {"edits": list(edits.items()), "open": [panel], "address": self.url, "change": change}
         sent = {"fn_index": event, "data": [json.dumps(request), *files], "session_hash": self.key}
         self.client.post(f"{self.url}/queue/join", json=sent).raise_for_status()
         with self.client.stream("GET", f"{self.url}/queue/data", params={"session_hash": self.key}) as stream:
@@ -38,7 +38,9 @@ class Visitor:
 
     def change(self, panel, edits=None, file=None, number=0):
         """Run one of a panel's jobs, and then draw it."""
-        self._send(self.events[panel][number], panel, edits or {}, file)
+        places = [place for place, each in enumerate(self.wiring.page.changes) if each.panel.name == panel]
+        files = [file] if isinstance(file, dict) else file
+        self._send(self.events["change"], panel, edits or {}, files, change=places[number])
         return self.ask(panel)
 
     def upload(self, path):
@@ -62,10 +64,8 @@ def four_jobs(random):
 def connect(app):
     """A function that makes visitors. The page is built here too, for the order of its fields and events."""
     client, (blocks, wiring) = httpx.Client(timeout=600), build()
-    ask, *changes = (number for number, each in blocks.fns.items() if each.fn and each.api_visibility == "private")
-    events = {"ask": ask}
-    for change, number in zip(wiring.page.changes, changes, strict=True):
-        events.setdefault(change.panel.name, []).append(number)
+    ask, change = (number for number, each in blocks.fns.items() if each.fn and each.api_visibility == "private")
+    events = {"ask": ask, "change": change}
     # A first visitor waits for the models to load, so that no timed one does.
     first = Visitor(app.url, wiring, events, client)
     assert all(first.ask(*job) for job in four_jobs(np.random.default_rng(0)).values())

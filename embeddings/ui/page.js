@@ -10,6 +10,7 @@ const key = (() => {
 const all = (selector) => [...document.querySelectorAll(selector)];
 const onShow = () => all(".v-panel").filter((panel) => panel.offsetParent).map((panel) => panel.id);
 const idOf = (entry) => `${entry.dataset.entry} ${entry.name}`;
+const queued = [];
 let entries, unsent;
 let edits = [], gathered, asked, screen = 0, open = "", number = 0, changes = 0, copying = false, expecting = false;
 // One question is on its way at a time, and the next carries whatever is newest. So the latest question wins.
@@ -21,18 +22,27 @@ window.vecinas = {
     wanted = true;
     setTimeout(send, 10); // after Gradio has stored the values that came with it
   },
+  change(place, files) {
+    queued.push([place, [files ?? []].flat()]);
+    [changes, expecting, pause] = [changes + 1, true, 200];
+    trigger("click");
+  },
+  nextChange() {
+    const [place, files] = queued.shift();
+    return [this.request(place), files];
+  },
   gather(verb, values) {
     gathered = values;
-    if (verb === "change") return void (changes++, (expecting = true), (pause = 200));
-    [asking, wanted, open, asked] = [true, false, onShow().join(), values];
+    if (verb === "ask") [asking, wanted, open, asked] = [true, false, onShow().join(), values];
   },
-  request() {
+  request(change) {
     const typed = all("[data-entry]").filter((entry) => entry.value !== entry.dataset.drawn);
     const sent = [...typed.map((entry) => [entry.dataset.entry, { [entry.name]: entry.value }]), ...edits];
     edits = [];
     entries = new Map(all("[data-entry]").map((entry) => [idOf(entry), entry.value]));
+    const address = location.href;
     number = Math.max(number + 1, Date.now());
-    return JSON.stringify({ key, number, screen, values: gathered, edits: sent, open: onShow(), address: location.href });
+    return JSON.stringify({ key, number, screen, values: gathered, edits: sent, open: onShow(), address, change });
   },
   apply(text, values, parts) {
     const patch = text && JSON.parse(text);

@@ -16,7 +16,7 @@ from embeddings.ui import api, complaints, links, models, photos, sharing, table
 from embeddings.ui.page import Page
 from embeddings.ui.panel import Properties
 from embeddings.ui.visit import GRIDS, INCOME, VISIT_SECONDS, WORDS, Settings, Visit, Visits
-from embeddings.ui.wiring import Wiring, ready
+from embeddings.ui.wiring import MOST_JOBS, Wiring, ready
 
 HERE = Path(__file__).parent
 # By the name that links use.
@@ -115,8 +115,8 @@ def launch() -> None:
         enable_monitoring=False,
         # Nothing is read from Gradio's own record of each page load.
         state_session_capacity=50,
-        # A job that waits its turn holds a thread, and questions must still be answered.
-        max_threads=256,
+        # Questions must be answered however many jobs are waiting.
+        max_threads=MOST_JOBS + 50,
         prevent_thread_lock=True,
     )
     threading.Thread(target=look_after, args=(wiring.visits,), daemon=True).start()

@@ -6,7 +6,7 @@ import os
 import re
 import threading
 from dataclasses import dataclass
-from itertools import count
+from itertools import batched, count
 from pathlib import Path
 from typing import Any
 
@@ -19,12 +19,14 @@ from embeddings.messages import LANGUAGES, Message
 from embeddings.ui import links, sharing
 from embeddings.ui.fields import PASTED_TEXTS
 from embeddings.ui.jobs import Job, behind_questions
-from embeddings.ui.page import BUILT_IN, Change, Page, translated
+from embeddings.ui.page import BUILT_IN, Page, translated
 from embeddings.ui.panel import Properties
 from embeddings.ui.visit import Screen, Visit, Visits
 
 PRIVATE: Properties = {"api_visibility": "private", "show_progress": "hidden", "trigger_mode": "multiple"}
 KEPT_SCREENS = 4
+# A job that waits its turn holds one of the server's threads.
+MOST_JOBS = 200
 # Set once the libraries and the shared models are in memory. Importing them from several threads at once is unsafe.
 ready = threading.Event()
 
@@ -38,6 +40,7 @@ class Sent:
     edits: list[tuple[str, object]]
     open: list[str]
     address: str
+    change: int = 0  # its place among the page's changes, if it is one
 
 
 class Wiring:
@@ -50,7 +53,7 @@ class Wiring:
         self.as_built = _marks(self._drawn(Visit(self.visits.kinds)) | hidden)
         self._screens = count(int.from_bytes(os.urandom(4)))  # a restarted server must not know an open page's number
         request, patch = gr.Textbox(visible=False), gr.Textbox(visible=False)
-        download, no_upload = gr.File(visible=False), gr.File(visible=False)
+        download, files = gr.File(visible=False), gr.File(visible=False, file_count="multiple")
         inputs: list[Any] = [each.component for each in self.shown]
         holders = [holder for panel in page.panels for holder in links.holders(panel.column)]
         outputs = [part for panel in page.panels for part in (panel.column, *panel.outputs.values())]
@@ -59,7 +62,9 @@ class Wiring:
         }
 
         plain = [trigger for triggers, values, edits in page.asks if not (values or edits) for trigger in triggers]
-        for triggers, values, edits in [(plain, {}, []), *(each for each in page.asks if each[1] or each[2])]:
+        # In groups, since Gradio searches the page for each of an event's triggers whenever one of them fires.
+        groups: list[Any] = [(group, {}, []) for group in batched(plain, 20)]
+        for triggers, values, edits in groups + [each for each in page.asks if each[1] or each[2]]:
             script = f"() => (vecinas.ask(...{json.dumps(edits)}), {json.dumps([*values.values()])})"
             gr.on(triggers, None, None, [*values], js=script, **PRIVATE)
         # The browser applies the patch: Gradio would rebuild each of the hundreds of outputs for every answer.
@@ -69,16 +74,19 @@ class Wiring:
         answered.then(None, [patch, *inputs], [*self.places], js=script, **PRIVATE).then(
             None, js="() => vecinas.drawn()", **PRIVATE
         )
-        for change in page.changes:
-            box = change.upload or no_upload
-            gathered = gr.on(
-                change.triggers, None, inputs, js="(...values) => vecinas.gather('change', values)", **PRIVATE
-            )
-            script = "(_, files) => [vecinas.request(), files]"
-            done = gathered.then(
-                self._runner(change), [request, box], [download, box], js=script, concurrency_limit=12, **PRIVATE
-            )
-            done.then(None, download, download, js="(file) => (vecinas.changed(file), null)", **PRIVATE)
+        # All jobs share one chain of events too, since the page takes longer to open with each event that it has.
+        for place, each in enumerate(page.changes):
+            script = f"(files) => (vecinas.change({place}, {'files' if each.upload else '[]'}), null)"
+            gr.on(each.triggers, None, each.upload, each.upload, js=script, **PRIVATE)
+        gathered = browser.click(None, inputs, js="(...values) => vecinas.gather('change', values)", **PRIVATE)
+        # Gradio fills in `signed_in` by its type, and has a token to give only where there is sign-in.
+        change = (
+            self.change if os.environ.get("OAUTH_CLIENT_ID") else lambda text, files: self.change(text, files, None)
+        )
+        done = gathered.then(
+            change, [request, files], download, js="() => vecinas.nextChange()", concurrency_limit=MOST_JOBS, **PRIVATE
+        )
+        done.then(None, download, download, js="(file) => (vecinas.changed(file), null)", **PRIVATE)
 
     def _receive(self, text: str) -> tuple[Visit, Sent, Screen]:
         """An input counts only where it differs from the screen's, so a value that a job has set is not undone."""
@@ -148,39 +156,31 @@ class Wiring:
             visit.screens[number] = Screen(language, values, screen.marks | marks)
         return json.dumps({"screen": number, "updates": {self.places[part]: each for part, each in updates.items()}})
 
-    def _runner(self, change: Change) -> Any:
-        def run(text: str, files: str | list[str] | None, signed_in: gr.OAuthToken | None) -> tuple[str | None, None]:
-            visit, sent, _ = self._receive(text)
-            panel, paths = change.panel, [files] if isinstance(files, str) else files or []
-            with visit.lock:
-                asked = (
-                    change.handler,
-                    paths,
-                    [each.of(visit[each.kind]) for each in self.fields.values() if each.kind is panel.kind],
-                )
-                job = Job(asked, [*map(Path, paths)], sharing.token_of(signed_in))
-                job.is_late = sent.number < visit.latest.get(panel.name, 0)
-                visit.latest[panel.name] = max(sent.number, visit.latest.get(panel.name, 0))
-                if (earlier := visit.jobs.get(panel.name)) and earlier.progress:
-                    if earlier.asked == asked and not earlier.is_cancelled:  # a double click
-                        return None, None
-                    earlier.is_cancelled = True
-                self._forget_endings(visit)
-                visit.jobs[panel.name] = job
-            download = None
-            try:
-                panel.check(visit)
-                download = behind_questions(lambda: change.handler(visit, visit[panel.kind], job))
-            except InputError as error:
-                job.error = error.message
-            except Exception:
-                logging.getLogger(__name__).exception("A job failed")
-                job.error = Message("ui.failed")
-            job.progress = None
-            return str(download) if download else None, None
-
-        # Gradio fills in that parameter by its type, and has a token to give only where there is sign-in.
-        return run if os.environ.get("OAUTH_CLIENT_ID") else lambda text, files: run(text, files, None)
+    def change(self, text: str, files: list[str] | None, signed_in: gr.OAuthToken | None) -> str | None:
+        visit, sent, _ = self._receive(text)
+        panel, handler = self.page.changes[sent.change].panel, self.page.changes[sent.change].handler
+        with visit.lock:
+            values = [each.of(visit[each.kind]) for each in self.fields.values() if each.kind is panel.kind]
+            job = Job((handler, files, values), [*map(Path, files or [])], sharing.token_of(signed_in))
+            job.is_late = sent.number < visit.latest.get(panel.name, 0)
+            visit.latest[panel.name] = max(sent.number, visit.latest.get(panel.name, 0))
+            if (earlier := visit.jobs.get(panel.name)) and earlier.progress:
+                if earlier.asked == job.asked and not earlier.is_cancelled:  # a double click
+                    return None
+                earlier.is_cancelled = True
+            self._forget_endings(visit)
+            visit.jobs[panel.name] = job
+        download = None
+        try:
+            panel.check(visit)
+            download = behind_questions(lambda: handler(visit, visit[panel.kind], job))
+        except InputError as error:
+            job.error = error.message
+        except Exception:
+            logging.getLogger(__name__).exception("A job failed")
+            job.error = Message("ui.failed")
+        job.progress = None
+        return str(download) if download else None
 
 
 def _marks(drawn: dict[Block, Properties]) -> dict[object, int]:
