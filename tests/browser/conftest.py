@@ -1,5 +1,6 @@
 import os
 import shutil
+from urllib.parse import urljoin
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
@@ -26,7 +27,8 @@ def browser():
         pytest.skip("Chromium is not installed")
     with sync_playwright() as playwright:
         only_loopback = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
-        yield playwright.chromium.launch(executable_path=chromium, args=[only_loopback, "--no-proxy-server"])
+        flags = [only_loopback, "--no-proxy-server", "--disable-gpu", "--process-per-site"]
+        yield playwright.chromium.launch(executable_path=chromium, args=flags)
 
 
 @pytest.fixture(scope="session")
@@ -35,16 +37,27 @@ def app(tmp_path_factory):
         yield running
 
 
+@pytest.fixture(scope="session")
+def contexts():
+    """Visitors with the same settings are tabs of one window, which fetches and compiles the page's scripts once."""
+    return {}
+
+
 @pytest.fixture
-def open_page(browser):
+def open_page(browser, contexts):
     """Open the page as a new visitor. At the end, no script may have failed and no request left this machine."""
     visitors = []
 
-    def new_visitor(url, **options):
-        visitors.append(Visitor(browser, url, **options))
+    def new_visitor(url, locale="en-US", cookies=(), on_space=False, **options):
+        if (settings := str((locale, cookies, options))) not in contexts:
+            contexts[settings] = browser.new_context(locale=locale, **options)
+            contexts[settings].add_cookies(cookies)
+            # While a tab stays on the site, its process lives on with what it has compiled.
+            contexts[settings].new_page().goto(urljoin(url, "/theme.css"))
+        visitors.append(Visitor(contexts[settings], url, on_space))
         return visitors[-1]
 
     yield new_visitor
     for visitor in visitors:
-        visitor.page.context.close()
+        visitor.page.close()
     assert [problem for visitor in visitors for problem in visitor.problems] == []

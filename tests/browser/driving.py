@@ -45,11 +45,9 @@ class App:
 
 
 class Visitor:
-    def __init__(self, browser, url, locale="en-US", cookies=(), on_space=False, **options):
-        context = browser.new_context(locale=locale, **options)
-        context.add_cookies(cookies)
-        context.set_default_timeout(PATIENCE)
+    def __init__(self, context, url, on_space=False):
         self.page, self.problems, self.on_space = context.new_page(), [], on_space
+        self.page.set_default_timeout(PATIENCE)
         self.page.on("pageerror", lambda error: self.problems.append(error.message))
         self.page.on("request", self._check_is_local)
         self.page.goto(url)
