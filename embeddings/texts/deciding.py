@@ -29,7 +29,7 @@ def deciding_words(
             removed.append((side, word.span()))
     # The trials are most of a comparison's time, so they are read in one order, whichever text came first.
     ordered = trials if whole[0] <= whole[1] else [(b, a) for a, b in trials]
-    chances = judge(encoder, ordered, both_orders=False)[:, verdict].clip(1e-4, 1 - 1e-4)
+    chances = judge(encoder, ordered, are_trials=True)[:, verdict].clip(1e-4, 1 - 1e-4)
     odds = np.log(chances / (1 - chances))
     drops = odds[0] - odds[1:]
     if verdict != SAME:

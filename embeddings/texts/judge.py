@@ -26,23 +26,28 @@ SAME, OPPOSITE, DIFFERENT = range(3)
 Pairs = Sequence[tuple[str, str]]
 
 
-def judge(encoder: Encoder, pairs: Pairs, report: Report = quiet, *, both_orders: bool = True) -> np.ndarray:
-    """(pairs, 3) probabilities, for texts that have been through `signs.readable`."""
+def judge(encoder: Encoder, pairs: Pairs, report: Report = quiet, *, are_trials: bool = False) -> np.ndarray:
+    """(pairs, 3) probabilities, for texts that have been through `signs.readable`.
+
+    Trials are the first pair with a word left out. They are many, and are read with less care."""
     chances = np.tile([1.0, 0.0, 0.0], (len(pairs), 1))
     # The same words in the same order need no judge.
     if unequal := [position for position, (a, b) in enumerate(pairs) if fold(a) != fold(b)]:
-        features = describe(encoder, [pairs[position] for position in unequal], report, both_orders=both_orders)
+        features = describe(encoder, [pairs[position] for position in unequal], report, are_trials=are_trials)
         weights = _weights("accurate" if isinstance(encoder, AccurateEncoder) else "fast")
         hidden = np.tanh(features @ weights["hidden"] + weights["hidden_bias"])
         chances[unequal] = softmax(np.hstack([features, hidden]) @ weights["out"] + weights["out_bias"], axis=1)
     return chances
 
 
-def describe(encoder: Encoder, pairs: Pairs, report: Report = quiet, *, both_orders: bool = True) -> np.ndarray:
+def describe(encoder: Encoder, pairs: Pairs, report: Report = quiet, *, are_trials: bool = False) -> np.ndarray:
     """A row of evidence for each pair, the same in either order. Every encoder but the accurate one reads as `fast`."""
     opinions = read_opinions(encoder, [text for pair in pairs for text in pair], part_of(report, 0, 0.35))
     if isinstance(encoder, AccurateEncoder):
-        together = attention_judge.judge(pairs, encoder.device, part_of(report, 0.35, 1), both_orders=both_orders)
+        # Between long texts in other words, one word is no small edit, so only their opinions are read again.
+        read = pairs[:1] if are_trials and _are_long_and_apart(*pairs[0]) else pairs
+        together = attention_judge.judge(read, encoder.device, part_of(report, 0.35, 1), both_orders=not are_trials)
+        together = np.broadcast_to(together, (len(pairs), 3))
     else:
         together = word_judge.judge(pairs)
     a, b = opinions.tones[::2], opinions.tones[1::2]
@@ -58,6 +63,12 @@ def describe(encoder: Encoder, pairs: Pairs, report: Report = quiet, *, both_ord
             [_overlap(*pair) for pair in pairs],
         ]
     ).astype(np.float32)
+
+
+def _are_long_and_apart(a: str, b: str) -> bool:
+    """More than twenty words between them, of which they share under a third."""
+    x, y = (fold(text).split() for text in (a, b))
+    return len(x + y) > 20 and 3 * len({*x} & {*y}) < len({*x, *y})
 
 
 def _overlap(a: str, b: str) -> list[float]:

@@ -63,6 +63,16 @@ def test_what_a_no_denies_is_marked_in_the_other_text(encoder):
     assert "no" in marked[0] and "entregaron" in marked[1]
 
 
+def test_long_texts_in_other_words_have_their_subjects_marked():
+    texts = (
+        "Desde hace dos semanas hay una alcantarilla destapada frente a nuestra casa",
+        "Les aviso que los semáforos del cruce con la avenida llevan días en amarillo",
+    )
+    result = compare(*texts)
+    marked = [[text[slice(*span)] for span in spans] for text, spans in zip(texts, result.deciding, strict=True)]
+    assert result.verdict == "different" and "alcantarilla" in marked[0] and "semáforos" in marked[1]
+
+
 def test_the_end_of_a_long_text_counts(comments):
     start = ". ".join(comments["comentario"][:25])
     a, b = f"{start}. La leche llegó fresca.", f"{start}. La leche no llegó fresca."
