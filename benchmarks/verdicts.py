@@ -1,6 +1,8 @@
-"""The verdict, the tone and duplicates: python -m benchmarks.verdicts [real] [written] [tones] [duplicates]"""
+"""The verdict, the tone and duplicates: python -m benchmarks.verdicts [real] [written] [tones] [duplicates] [speed]"""
 
 import random
+import subprocess
+import sys
 from collections import defaultdict
 from pathlib import Path
 
@@ -11,7 +13,8 @@ from sklearn.metrics import balanced_accuracy_score
 from benchmarks.measuring import DATA, run, show, timed
 from benchmarks.texts import pairs
 from embeddings.language.folding import fold
-from embeddings.texts import TextIndex, compare_pairs, tone
+from embeddings.paths import EXAMPLES
+from embeddings.texts import TextIndex, compare, compare_pairs, tone
 from embeddings.texts.encoders import ENCODERS
 from scripts.verdict_comments import MEASURED_IN_MADRID, NEGATIVE, POSITIVE, UNKNOWN, Comment, drawn_pairs
 
@@ -93,5 +96,21 @@ def duplicates():
         show(*(" ".join(text.split()) for text in pair))
 
 
+def speed():
+    """One comparison with its deciding words, for every seventh real pair; and two commands from a cold start."""
+    compare("llegó completo", "llegó incompleto")
+    rows = pairs(DATA / "texts" / "real_pairs.tsv")[::7]
+    took = {"A warm comparison": [timed(compare, a, b)[1] for a, b in zip(rows["a"], rows["b"], strict=True)]}
+    for job, *arguments in (
+        ("texts compare", "llegó completo", "llegó incompleto"),
+        ("photos match", str(EXAMPLES / "platano.jpg")),
+    ):
+        command = [sys.executable, "-m", "embeddings", *job.split(), *arguments]
+        took[job] = [timed(subprocess.run, command, capture_output=True, check=True)[1] for _ in range(10)][1:]
+    show("Seconds", "Median", "p95")
+    for name, seconds in took.items():
+        show(name, *np.percentile(seconds, [50, 95]).tolist())
+
+
 if __name__ == "__main__":
-    run(real=real, written=written, tones=tones, duplicates=duplicates)
+    run(real=real, written=written, tones=tones, duplicates=duplicates, speed=speed)
