@@ -25,6 +25,17 @@ def test_each_comment_gets_its_tone_and_a_score_of_that_sign(encoder):
     assert all(0 < each.tone_score * (1 if each.tone == "positive" else -1) <= 1 for each in found[:-1])
 
 
+def test_plain_praise_is_not_taken_for_sarcasm():
+    assert [each.tone for each in tone(["gente seria y responsable!", "acogedor"])] == ["positive"] * 2
+
+
+@pytest.mark.parametrize("encoder", ["fast", "accurate"])
+def test_the_best_and_the_worst_of_a_thing_are_told_apart(encoder):
+    texts = [f"lo que {word} me gustó fue el desayuno" for word in ("más", "menos")]
+    texts += [f"lo {word} fue la habitación" for word in ("mejor", "peor")]
+    assert [each.tone for each in tone(texts, encoder=encoder)] == ["positive", "negative"] * 2
+
+
 def test_blanks_keep_their_rows_and_are_neutral():
     found = tone(pd.Series([None, "pésimo", "", " ?! "], dtype="string"), encoder="fast")
     assert [each.tone for each in found] == ["neutral", "negative", "neutral", "neutral"]
