@@ -26,7 +26,7 @@ def test_each_comment_gets_its_tone_and_a_score_of_that_sign(encoder):
 
 
 def test_plain_praise_is_not_taken_for_sarcasm():
-    assert [each.tone for each in tone(["gente seria y responsable!", "acogedor"])] == ["positive"] * 2
+    assert [each.tone for each in tone(["una empresa seria y formal!", "acogedor"])] == ["positive"] * 2
 
 
 @pytest.mark.parametrize("encoder", ["fast", "accurate"])
