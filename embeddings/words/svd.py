@@ -57,7 +57,9 @@ def _iterate(matrix: sparse.csr_array, dims: int, seed: int, device: str) -> Ite
     vectors = basis.new_zeros(size, len(order))
     vectors[:core] = basis @ rotation[:, order]
     # The first product places the rarer words; in the second they count as contexts too.
-    vectors = times_all(times_all(vectors) / values) / values
+    for _ in range(2):
+        yield Progress(len(SHIFTS) / (len(SHIFTS) + 1), Message("words.compressing"))
+        vectors = times_all(vectors) / values
     yield vectors.cpu().numpy(), values.cpu().numpy()
 
 
