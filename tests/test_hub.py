@@ -139,7 +139,10 @@ def test_with_xet_on_and_a_cache_that_cannot_be_written(hub_server, tmp_path):
     pushed = run("push", "classic", "ana/modelo")
     assert pushed.returncode == 0, pushed.stderr
     assert any("/xet/v1/xorbs/" in path for _, path, _ in hub_server.requests)
-    assert len(load(run("pull", "ana/modelo").stdout.strip()).vectors_) == 41
+    pulled = run("pull", "ana/modelo")
+    assert pulled.returncode == 0, pulled.stderr
+    assert len(load(pulled.stdout.strip()).vectors_) == 41
+    assert any("/xet/chunk/" in path for _, path, _ in hub_server.requests)
     hub_server.refusals["/api/models/ana/modelo/xet-write-token/main"] = 403, {"error": "Storage is full"}, {}
     refused = run("push", "comments", "ana/modelo")
     assert refused.returncode == 2 and re.search("403|Storage is full", refused.stderr), refused.stderr

@@ -1,4 +1,4 @@
-"""Enough of the Hub for the real huggingface_hub client: repositories, revisions, LFS, Xet uploads and privacy."""
+"""Enough of the Hub for the real huggingface_hub client: repositories, revisions, LFS, Xet and privacy."""
 
 import base64
 import hashlib
@@ -68,7 +68,7 @@ class Hub(StandIn):
         repo, is_owner = self.repos.get((kind, name)), USERS.get(token) == name.split("/")[0]
         if not repo or (repo.private and not is_owner):
             return MISSING
-        if action.startswith("xet-write-token"):
+        if action.startswith(("xet-write-token", "xet-read-token")):
             access = {"casUrl": f"{self.url}/xet", "accessToken": "xet", "exp": 2**32}
             names = ("X-Xet-Cas-Url", "X-Xet-Access-Token", "X-Xet-Token-Expiration")
             return 200, access, dict(zip(names, access.values(), strict=True))
@@ -85,7 +85,21 @@ class Hub(StandIn):
                 content, body = content + body[8:end], body[end:]
             self.blobs[hashlib.sha256(content).hexdigest()] = content
             return 200, {"was_inserted": True}, {}
+        if "/v1/reconstructions/" in path or "/chunk/" in path:
+            return self.fetch(path)
         return (200, {"type": "result", "result": 1}, {}) if path.endswith("/shards") else (404, {}, {})
+
+    def fetch(self, path):
+        """How to put a stored file together, and then its only chunk."""
+        digest = path.rpartition("/")[2]
+        content = self.blobs[digest]
+        chunk = 2 * (b"\0" + len(content).to_bytes(3, "little")) + content
+        if "/chunk/" in path:
+            return 206, chunk, {"Content-Range": f"bytes 0-{len(chunk) - 1}/{len(chunk)}"}
+        first = {"range": {"start": 0, "end": 1}}
+        source = first | {"url": f"{self.url}/xet/chunk/{digest}", "url_range": {"start": 0, "end": len(chunk) - 1}}
+        terms = [first | {"hash": digest, "unpacked_length": len(content)}]
+        return 200, {"offset_into_first_range": 0, "terms": terms, "fetch_info": {digest: [source]}}, {}
 
     def create(self, asked, user):
         name, kind = f"{asked['organization']}/{asked['name']}", asked.get("type", "model") + "s"
@@ -108,7 +122,11 @@ class Hub(StandIn):
             return 200, {"id": name, "sha": commit, "private": repo.private, "siblings": siblings}, {}
         if file not in files:
             return 404, {}, {"X-Error-Code": "EntryNotFound"}
-        return 200, files[file], {"ETag": f'"{hashlib.sha1(files[file]).hexdigest()}"', "X-Repo-Commit": commit}
+        headers = {"ETag": f'"{hashlib.sha1(files[file]).hexdigest()}"', "X-Repo-Commit": commit}
+        if (digest := hashlib.sha256(files[file]).hexdigest()) in self.blobs:
+            token_at = f"{self.url}/api/models/{name}/xet-read-token/{commit}"
+            headers |= {"X-Xet-Hash": digest, "X-Xet-Refresh-Route": token_at}
+        return 200, files[file], headers
 
     def write(self, repo, name, action, body):
         if action == "hardware":
