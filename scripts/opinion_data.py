@@ -8,7 +8,7 @@ import torch
 from sklearn.metrics import roc_auc_score
 
 from embeddings.texts.signs import readable
-from scripts import verdict_comments, verdict_data
+from scripts import tone_data, verdict_comments, verdict_data
 from scripts.verdict_comments import NEGATIVE, NEUTRAL, POSITIVE, UNKNOWN, Comment
 from scripts.verdict_signs import DISPLEASED, PLEASED, SUBJECTS
 
@@ -80,4 +80,12 @@ def validate(read: Callable[[list[str]], tuple[np.ndarray, np.ndarray]]) -> str:
     madrid, bank = areas.pop("madrid"), areas.pop("bank")
     recall = [np.mean(np.array(guesses)[np.array(stances) == each] == each) for each in (NEGATIVE, NEUTRAL, POSITIVE)]
     written = np.mean([*areas.values()])
-    return f"subject AUC {written:.3f}, Madrid {madrid:.3f}, bank {bank:.3f}; tone {np.round(recall, 3)}"
+    signs = ", ".join(f"{name} {_right_sign(read, found):.3f}" for name, found in tone_data.validation().items())
+    return f"subject AUC {written:.3f}, Madrid {madrid:.3f}, bank {bank:.3f}; tone {np.round(recall, 3)}; sign {signs}"
+
+
+def _right_sign(read: Callable[[list[str]], tuple[np.ndarray, np.ndarray]], comments: list[Comment]) -> float:
+    """Balanced accuracy on the positive and negative ones."""
+    stances = np.array([comment.stance for comment in comments])
+    guesses = np.where(read([comment.text for comment in comments])[1] @ [-1, 0, 1] > 0, POSITIVE, NEGATIVE)
+    return float(np.mean([np.mean(guesses[stances == each] == each) for each in {NEGATIVE, POSITIVE} & {*stances}]))
